@@ -1,0 +1,1 @@
+"""Tables of payoffs: inline, from spreadsheets and from arrays."""

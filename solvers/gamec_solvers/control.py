@@ -1,0 +1,32 @@
+"""How hard to try: the tolerance, the clock and the progress callback of one solve."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+# Called with the phase, the work done, and the work in all if that is known.
+Progress = Callable[[str, int, int | None], None]
+
+
+@dataclass(frozen=True)
+class Control:
+    tolerance: float = 1e-8
+    deadline: float = math.inf  # on the clock of `time.monotonic`
+    progress: Progress | None = None
+
+    def seconds_left(self) -> float:
+        return max(0.0, self.deadline - time.monotonic())
+
+    def expired(self) -> bool:
+        return time.monotonic() >= self.deadline
+
+    def report(self, phase: str, done: int, total: int | None = None) -> None:
+        if self.progress:
+            self.progress(phase, done, total)
+
+    def closed(self, low: float, high: float) -> bool:
+        """Whether bounds are as tight as was asked for."""
+        return math.isfinite(high - low) and high - low <= self.tolerance * max(1.0, abs(low + high) / 2)

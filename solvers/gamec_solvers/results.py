@@ -1,0 +1,64 @@
+"""What the solvers return. Every bound is for the first side, and comes from a best reply, not from a backend."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from gamec_solvers.arrays import Floats, Mask
+
+ExactMix = tuple[Fraction, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class ExactStages:
+    """Values and optimal strategies by node, proved by best replies in rational arithmetic."""
+
+    values: list[Fraction]
+    mixes: tuple[list[ExactMix], list[ExactMix]]
+
+
+@dataclass(frozen=True, eq=False)
+class StageSolution:
+    """A strategy for each side, and what each guarantees from every node.
+
+    `low` and `high` hold for `mixes` as they print (each node's floats, or their shortest decimals, taken as
+    weights), in the true game and not only in its floats. They may be infinite, but are never NaN.
+    """
+
+    solver: str
+    value: Floats  # by node, between low and high
+    low: Floats
+    high: Floats
+    mixes: tuple[Floats, Floats]  # each side's probabilities, node after node
+    exact: ExactStages | None  # if given, `value` and `mixes` are its numbers rounded
+    endless: bool  # whether the value rests on play that never ends
+    timed_out: bool
+
+
+@dataclass(frozen=True, eq=False)
+class ExactHidden:
+    value: Fraction
+    mixes: tuple[list[ExactMix], list[ExactMix]]  # by view
+
+
+@dataclass(frozen=True, eq=False)
+class HiddenSide:
+    """One side's behaviour strategy. Arrays by move run view after view. NaN stands for "has no meaning here"."""
+
+    mix: Floats  # by move
+    reached: Mask  # by view: whether the two reported strategies ever lead here
+    value: Floats  # by view: what the first side expects from here on, given that play is here
+    reduced_costs: Floats  # by move: its payoff to its owner, given that play is here, less the best move's
+    duals: Floats  # by move, for the second side: the multiplier of that move's `reply` constraint; else NaN
+
+
+@dataclass(frozen=True, eq=False)
+class HiddenSolution:
+    solver: str
+    value: float
+    low: float  # as in StageSolution
+    high: float
+    sides: tuple[HiddenSide, HiddenSide]
+    exact: ExactHidden | None
+    timed_out: bool
