@@ -1,0 +1,134 @@
+"""The one way from a solver to a backend: it chooses the backend, and checks and repairs its answers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gamec_solvers.arrays import Floats, Indices, Mask
+from gamec_solvers.backends.batches import run_backend, solve_in_batches
+from gamec_solvers.backends.protocol import Backend, Status
+from gamec_solvers.backends.registry import load_backend
+from gamec_solvers.control import Control
+from gamec_solvers.errors import BackendUnavailable
+from gamec_solvers.matrix.answers import TableAnswers
+from gamec_solvers.matrix.native import solve_natively
+from gamec_solvers.matrix.polish import polish
+from gamec_solvers.matrix.rescue import last_resort, solve_in_fractions
+from gamec_solvers.matrix.stack import Checked, Stack, check, pure_mixes
+
+if TYPE_CHECKING:
+    from pyomo.core import ConcreteModel
+
+# `auto` gives HiGHS a game up to this size...
+_HIGHS_TABLES, _HIGHS_CELLS = 32, 4000
+# ...and only so many rounds of it, since a game with cycles may ask for its tables again and again.
+_HIGHS_ROUNDS = 100
+
+_CELLS_AT_ONCE = 1 << 16  # so that the working arrays stay in the processor's cache
+# Gaps, as shares of a table's spread.
+_CREDITABLE = 1e-4  # an answer this near has done the work, even if it needs finishing
+_ACCEPTABLE = 1e-14  # an answer further off is always finished; a nearer one only if few need it
+
+
+class Engine:
+    """Solves the LPs of one game. `tables` and `cells` count those of its tables that are at least 2 x 2."""
+
+    def __init__(self, choice: str | Backend, control: Control, *, tables: int = 1, cells: int = 0) -> None:
+        self._control = control
+        self._auto = choice == "auto"
+        self._highs_rounds = _HIGHS_ROUNDS if self._auto and tables <= _HIGHS_TABLES and cells <= _HIGHS_CELLS else 0
+        self._named = _named_backend(choice)
+        self._work: Counter[str] = Counter()
+
+    @property
+    def name(self) -> str:
+        """Who solved the most tables: a backend, "rational" if it failed and fractions stood in, or else "none"."""
+        if self._work.total():
+            return self._work.most_common(1)[0][0]
+        return self._named.name if self._named else "native"
+
+    def solve_model(self, model: ConcreteModel) -> Status:
+        """Solve any LP. The caller must check the answer."""
+        if not self._named and not self._auto:
+            raise BackendUnavailable("The native solver solves tables only", "Use the solver highs or glpk.")
+        backend = self._named or load_backend("highs")
+        self._work[backend.name] += 1
+        return run_backend(backend, model, self._control)
+
+    def solve_tables(self, tables: Floats) -> TableAnswers:
+        """Solve tables [table, row, column], in which the rows maximise."""
+        count, rows, columns = tables.shape
+        if not count or rows == 1 or columns == 1:
+            return _without_lp(tables)
+        backend = self._named
+        if self._highs_rounds:
+            self._highs_rounds -= 1
+            backend = load_backend("highs")
+        size = max(1, _CELLS_AT_ONCE // (rows * columns))
+        with np.errstate(all="ignore"):
+            parts = [self._solve(tables[start : start + size], backend) for start in range(0, count, size)]
+        return parts[0] if len(parts) == 1 else TableAnswers(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _solve(self, tables: Floats, backend: Backend | None) -> TableAnswers:
+        stack = Stack.of(tables)
+        answer = self._attempt(stack, backend)
+        (unsettled,) = (~answer.settled).nonzero()
+        self._work[backend.name if backend else "native"] += len(tables) - len(unsettled)
+        if len(unsettled):
+            allowance = 16 + len(tables) // 500
+            answer.put(unsettled, self._repair(tables[unsettled], answer.take(unsettled), backend, allowance))
+        low, high = answer.low + stack.shift, answer.high + stack.shift
+        return TableAnswers(0.5 * low + 0.5 * high, answer.first.T, answer.second.T, low, high)
+
+    def _attempt(self, stack: Stack, backend: Backend | None) -> Checked:
+        if backend:
+            return check(stack, solve_in_batches(backend, stack, self._control))
+        return check(stack, solve_natively(stack, self._control))
+
+    def _repair(self, tables: Floats, answer: Checked, backend: Backend | None, allowance: int) -> Checked:
+        """Polish; then fractions; then, under `auto`, the other backend; then whatever is safest."""
+        stack = Stack.of(tables)
+        spread = stack.spread()
+        authors = np.full(len(tables), "none", object)
+
+        def within(share: float) -> Mask:
+            return answer.settled | (answer.high - answer.low <= share * spread)
+
+        def offer(chosen: Indices, other: Checked, author: str) -> None:
+            answer.put(chosen, answer.take(chosen).best_with(other))
+            authors[within(_CREDITABLE) & (authors == "none")] = author
+
+        authors[within(_CREDITABLE)] = backend.name if backend else "native"
+        if not self._control.expired():
+            answer = answer.best_with(polish(stack, answer))
+        unsettled = ~answer.settled
+        if len(chosen := np.flatnonzero(~within(_ACCEPTABLE) | (unsettled & (unsettled.cumsum() <= allowance)))):
+            offer(chosen, check(stack.take(chosen), solve_in_fractions(tables[chosen], self._control)), "rational")
+        if self._auto and not self._control.expired() and len(chosen := np.flatnonzero(~within(100 * _ACCEPTABLE))):
+            other, rest = None if backend else load_backend("highs"), stack.take(chosen)
+            rough = self._attempt(rest, other)
+            offer(chosen, rough.best_with(polish(rest, rough)), other.name if other else "native")
+        if len(chosen := np.flatnonzero(~within(_ACCEPTABLE))):
+            offer(chosen, last_resort(stack.take(chosen)), "none")
+        self._work.update(authors.tolist())
+        return answer
+
+
+def _named_backend(choice: str | Backend) -> Backend | None:
+    if isinstance(choice, str):
+        return None if choice in ("auto", "native") else load_backend(choice)
+    if isinstance(choice, Backend):
+        return choice
+    raise BackendUnavailable(
+        f"A {type(choice).__name__} is not a solver",
+        "Give a solver's name, or an object with `name` and `solve(model, time_limit)`.",
+    )
+
+
+def _without_lp(tables: Floats) -> TableAnswers:
+    first, second = pure_mixes(tables.transpose(1, 2, 0))
+    value = tables.min(2).max(1)
+    return TableAnswers(value, first.T, second.T, value.copy(), value.copy())

@@ -1,0 +1,51 @@
+"""The maximin LP as a Pyomo model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from pyomo.core import ConcreteModel, Constraint, NonNegativeReals, Objective, Set, Suffix, Var, maximize
+from pyomo.core.expr import LinearExpression, MonomialTermExpression
+
+from gamec_solvers.arrays import Floats
+
+
+def maximin_model(table: Floats, rows: Sequence[str], columns: Sequence[str]) -> ConcreteModel:
+    """The first side's LP, in the table's own numbers and names. The duals of `reply` are the second side's mix."""
+    model = ConcreteModel(name="maximin")
+    model.moves = Set(initialize=list(rows))
+    model.replies = Set(initialize=list(columns))
+    model.p = Var(model.moves, domain=NonNegativeReals)
+    model.value = Var()
+    mix = list(model.p.values())
+    payoffs = dict(zip(columns, table.T.tolist(), strict=True))
+    model.reply = Constraint(model.replies, rule=lambda _, move: _reply(model.value, payoffs[move], mix))
+    model.total = Constraint(expr=(LinearExpression(mix), 1.0))
+    model.objective = Objective(expr=model.value, sense=maximize)
+    model.dual = Suffix(direction=Suffix.IMPORT)
+    return model
+
+
+def block_model(tables: Floats) -> ConcreteModel:
+    """The LPs of tables [table, row, column] side by side. `p` and `reply` are numbered table after table."""
+    count, rows, columns = tables.shape
+    model = ConcreteModel(name="maximin")
+    model.p = Var(range(count * rows), domain=NonNegativeReals)
+    model.value = Var(range(count))
+    p, values = list(model.p.values()), list(model.value.values())
+    mixes = [p[start : start + rows] for start in range(0, len(p), rows)]
+    payoffs = tables.mT.reshape(-1, rows).tolist()
+    model.reply = Constraint(
+        range(count * columns), rule=lambda _, k: _reply(values[k // columns], payoffs[k], mixes[k // columns])
+    )
+    model.total = Constraint(range(count), rule=lambda _, table: (LinearExpression(mixes[table]), 1.0))
+    model.objective = Objective(expr=LinearExpression(values), sense=maximize)
+    model.dual = Suffix(direction=Suffix.IMPORT)
+    return model
+
+
+def _reply(value: Any, payoffs: list[float], mix: list[Any]) -> Any:
+    """`value - payoff <= 0`. Written this way round, its dual is not negative."""
+    terms = [MonomialTermExpression((-payoff, p)) for payoff, p in zip(payoffs, mix, strict=True) if payoff]
+    return LinearExpression([value, *terms]) <= 0.0
