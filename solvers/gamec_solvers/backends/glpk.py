@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import swiglpk as glp
@@ -52,7 +53,7 @@ def _solve(problem: Any, model: ConcreteModel, deadline: float) -> Status:
         columns, factors, constant = _linear(body, numbers)
         row = glp.glp_add_rows(problem, 1)
         glp.glp_set_row_bnds(problem, row, *_bounds(lower, upper, constant))
-        glp.glp_set_mat_row(problem, row, len(columns), glp.as_intArray(columns), glp.as_doubleArray(factors))
+        glp.glp_set_mat_row(problem, row, len(columns), _array(glp.intArray, columns), _array(glp.doubleArray, factors))
     glp.glp_set_obj_dir(problem, glp.GLP_MAX if objective.sense == maximize else glp.GLP_MIN)
     for column, factor in zip(*_linear(objective.expr, numbers)[:2], strict=True):
         glp.glp_set_obj_coef(problem, column, factor)
@@ -71,6 +72,14 @@ def _linear(expression: Any, numbers: dict[int, int]) -> tuple[list[int], list[f
         raise ValueError("GLPK takes linear expressions with coefficients of moderate size")
     kept = [term for term in zip(form.linear_vars, form.linear_coefs, strict=True) if abs(term[1]) > _SMALLEST]
     return [numbers[id(variable)] for variable, _ in kept], [float(factor) for _, factor in kept], float(form.constant)
+
+
+def _array(kind: Any, items: Sequence[float]) -> Any:
+    """A C array, numbered from 1. swiglpk's own `as_intArray` returns an array that does not hold the items."""
+    array = kind(len(items) + 1)
+    for index, item in enumerate(items, 1):
+        array[index] = item
+    return array
 
 
 def _bounds(lower: float | None, upper: float | None, constant: float) -> tuple[int, float, float]:

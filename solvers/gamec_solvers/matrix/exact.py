@@ -80,9 +80,7 @@ def _equalising_mix(
     if not rows or not columns:
         return None
     equations = [[-1, *(table[i][j] for j in columns), 0] for i in rows] + [[0, *[1] * len(columns), 1]]
-    bits = max(max(map(int.bit_length, equation)) for equation in equations) + 4
-    effort.spend(len(rows) * len(columns) * min(len(rows), len(columns)) * bits / 500)
-    echelon = row_reduce(equations)
+    echelon = row_reduce(equations, effort)
     if echelon.pivots[-1] > len(columns):
         return None
     mix = [Fraction(0)] * len(own)

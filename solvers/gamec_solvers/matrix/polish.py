@@ -42,15 +42,24 @@ def _positions(used: Mask) -> Indices:
     return np.nonzero(used)[1].reshape(len(used), -1)
 
 
+def inverses(systems: Floats) -> Floats:
+    """NaN for those that have none."""
+    result = np.full(systems.mT.shape, np.nan)
+    if systems.shape[1] == systems.shape[2]:
+        try:
+            return np.linalg.inv(systems)
+        except np.linalg.LinAlgError:
+            regular = np.linalg.slogdet(systems).sign != 0
+            result[regular] = np.linalg.inv(systems[regular])
+    return result
+
+
 def _invert(systems: Floats) -> Floats:
     """Elimination where it works, as it keeps tiny probabilities; else the inverse that makes the least change."""
-    inverse = np.empty_like(systems.mT)
-    regular = np.zeros(len(systems), bool)
-    if systems.shape[1] == systems.shape[2]:
-        regular = np.linalg.slogdet(systems).sign != 0
-        inverse[regular] = np.linalg.inv(systems[regular])
-    if not regular.all():
-        inverse[~regular] = np.linalg.pinv(systems[~regular], rtol=1e-13)
+    inverse = inverses(systems)
+    singular = ~(np.abs(inverse).max((1, 2)) < 1e14)
+    if singular.any():
+        inverse[singular] = np.linalg.pinv(systems[singular], rtol=1e-13)
     return inverse
 
 

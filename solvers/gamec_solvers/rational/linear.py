@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from gamec_solvers.rational.effort import Effort
+
 Number = Fraction | int
 
 # Below this many rows or columns, Python's integers finish before FLINT has been imported.
@@ -28,8 +30,10 @@ def whole_numbers(numbers: Iterable[Number | float]) -> tuple[list[int], int]:
     return [above * (common // below) for above, below in ratios], common
 
 
-def row_reduce(matrix: Sequence[Sequence[Number]]) -> Echelon:
+def row_reduce(matrix: Sequence[Sequence[Number]], effort: Effort | None = None) -> Echelon:
     rows = [whole_numbers(row)[0] for row in matrix]
+    if effort and rows:
+        effort.spend(_cost(rows))
     small = not rows or min(len(rows), len(rows[0])) < _FLINT_FROM
     rows, denominator = _eliminate(rows) if small else _eliminate_with_flint(rows)
     return Echelon(rows, denominator, [next(j for j, entry in enumerate(row) if entry) for row in rows])
@@ -45,6 +49,13 @@ def solve_linear(matrix: Sequence[Sequence[Number]], right: Sequence[Number]) ->
     for row, column in zip(echelon.rows, echelon.pivots, strict=True):
         solution[column] = Fraction(row[-1], echelon.denominator)
     return solution
+
+
+def _cost(rows: list[list[int]]) -> float:
+    """The entries of the answer have about `rank` times the bits of the question's."""
+    rank, longer = sorted((len(rows), len(rows[0])))
+    bits = rank * (max(max(map(int.bit_length, row), default=0) for row in rows) + 3)
+    return rank * longer * (2 + bits / 300 * (1 + (longer - rank) / 20) + (bits / 5000) ** 2)
 
 
 def _eliminate(rows: list[list[int]]) -> tuple[list[list[int]], int]:
