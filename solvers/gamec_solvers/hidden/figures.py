@@ -1,0 +1,34 @@
+"""What is reported of a pair of strategies at each view."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from gamec_solvers.arrays import Floats
+from gamec_solvers.hidden.form import Mixes, SequenceForm
+from gamec_solvers.results import HiddenSide
+from gamec_solvers.sparse.matrix import Numbers, totals
+
+
+def side_figures(form: SequenceForm, mixes: Mixes, side: int, *, duals: bool) -> HiddenSide:
+    """With `duals`, the side's plan is reported as the multipliers of the LP's replies."""
+    tree, mix = form.trees[side], mixes[side]
+    plan = tree.plan(mix)
+    presence = form.presence(side, mixes[1 - side])
+    earned = tree.earnings(form.payments(side, mixes[1 - side]), mix)[1:]
+    worth = totals(tree.view, earned * mix, tree.view_count)
+    return HiddenSide(
+        mix=mix.astype(float),
+        reached=(plan[tree.parent] > 0) & (presence > 0),
+        value=_given(-worth if side else worth, presence),
+        reduced_costs=_given(earned - tree.greatest(earned), presence[tree.view]),
+        duals=plan[1:].astype(float) if duals else np.full(len(mix), np.nan),
+    )
+
+
+def _given(amounts: Numbers, chances: Numbers) -> Floats:
+    """Expected amounts, given events of these chances."""
+    result = np.full(len(amounts), np.nan)
+    possible = chances > 0
+    result[possible] = amounts[possible] / chances[possible]
+    return result + 0.0  # never -0.0

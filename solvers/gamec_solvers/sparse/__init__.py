@@ -1,0 +1,1 @@
+"""One sparse LP: held as arrays, solved through Pyomo, refined, and finished in rationals."""
