@@ -1,0 +1,147 @@
+"""For each rule of game.lark, the function that makes its node from its span and its children."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from gamec_grammar import literals, nodes
+from gamec_grammar.nodes import Expr, Name, Span
+from gamec_grammar.problems import refusal
+from gamec_grammar.tokens import Token
+
+Exprs = tuple[Expr, ...]
+
+
+class Header(NamedTuple):
+    """What stands before a colon, waiting for its block."""
+
+    keyword: str
+    span: Span
+    parts: tuple[Any, ...]
+
+
+def _header(keyword: str) -> Callable[..., Header]:
+    return lambda span, *parts: Header(keyword, span, parts)
+
+
+def _sequence(span: Span, *items: Any) -> tuple[Any, ...]:
+    return items
+
+
+def _refuse_thousands(items: Exprs) -> None:
+    """Where one number is usual and a pair is possible, `1,500` could be either."""
+    left, right = items[0], items[-1]
+    while isinstance(left, nodes.Unary):
+        left = left.operand
+    if len(items) == 2 and isinstance(left, nodes.Number) and isinstance(right, nodes.Number):
+        whole = left.value.denominator == right.value.denominator == 1
+        if whole and right.span.column == left.span.end_column + 1 and 0 < left.value < 100 <= right.value < 1000:
+            first, second = (Token("NUMBER", str(number.value), number.span, True) for number in (left, right))
+            literals.refuse_comma_in_number(first, second)
+
+
+def _value(span: Span, items: Exprs) -> Expr:
+    _refuse_thousands(items)
+    return items[0] if len(items) == 1 else nodes.TupleDisplay(span, items)
+
+
+def _beats(span: Span, winner: Expr, losers: Exprs, amount: Expr | None) -> nodes.Beats:
+    if isinstance(winner, nodes.Logic):
+        raise refusal("one-winner", "A `beats` rule has one winner.", winner.span, "Write a rule for each winner.")
+    return nodes.Beats(span, winner, losers, amount)
+
+
+def _scores(span: Span, row: Expr, column: Expr, payoffs: Exprs) -> nodes.Scores:
+    _refuse_thousands(payoffs)
+    return nodes.Scores(span, row, column, payoffs)
+
+
+def _target(written: Expr) -> nodes.Target:
+    base, indices = written, []
+    while isinstance(base, nodes.Index):
+        indices.append(base.index)
+        base = base.collection
+    if isinstance(base, Name):
+        return nodes.Target(written.span, base, tuple(reversed(indices)))
+    if isinstance(base, nodes.Truth):
+        word = str(base.value).lower()
+        raise refusal("reserved-word", f"`{word}` is a reserved word.", base.span, "Choose another name.")
+    hint = "Before `=` there can stand `x`, `x[i]` or `x, y`."
+    if isinstance(base, nodes.Call):
+        hint = "To define a function, start the line with `let`."
+    raise refusal("bad-target", "Only a variable, or an item of one, can be given a value.", written.span, hint)
+
+
+def _assign(span: Span, targets: Exprs, operator: Any, values: Exprs) -> nodes.Assign:
+    if len(targets) == 1 and isinstance(targets[0], nodes.TupleDisplay) and len(targets[0].items) > 1:
+        targets = targets[0].items
+    return nodes.Assign(span, tuple(map(_target, targets)), operator.kind, values)
+
+
+def _conditional(span: Span, *parts: Expr) -> nodes.Conditional:
+    return nodes.Conditional(span, tuple(zip(parts[1::2], parts[:-1:2], strict=True)), parts[-1])
+
+
+def _arithmetic(span: Span, *parts: Any) -> nodes.Arithmetic:
+    return nodes.Arithmetic(span, parts[::2], tuple(operator.kind for operator in parts[1::2]))
+
+
+def _title(span: Span, text: Token) -> nodes.Title:
+    return nodes.Title(span, unicodedata.normalize("NFC", literals.quoted_text(text)))
+
+
+_HEADERS = ("table", "together", "with_chance", "if", "elif", "else", "while", "repeat", "for")
+
+BUILDERS: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("line", "list", "names", "losers", "bindings", "binding", "nobody"), _sequence),
+    **{keyword: _header(keyword.replace("_", " ")) for keyword in _HEADERS},
+    "title": _title,
+    "players": nodes.Players,
+    "param": lambda span, name, value: nodes.Constant(span, name, value, is_param=True),
+    "let": lambda span, name, value: nodes.Constant(span, name, value, is_param=False),
+    "function": lambda span, name, parameters, body: nodes.Function(span, name, parameters or (), body),
+    "value": _value,
+    "moves": nodes.Moves,
+    "beats": _beats,
+    "scores": _scores,
+    "table_file": lambda span, name, path: nodes.TableFile(span, name, literals.quoted_text(path)),
+    "first_to": lambda span, exactly, goal: nodes.FirstTo(span, goal, bool(exactly)),
+    "exactly": lambda span: True,
+    "pick": nodes.Pick,
+    "both_pick": nodes.BothPick,
+    "chance_pick": nodes.ChancePick,
+    "assign": _assign,
+    "jump": lambda span, word: nodes.Jump(span, word.kind),
+    "pays": nodes.Pays,
+    "gets": nodes.Gets,
+    "discount": nodes.Discount,
+    "outcome": lambda span, player, word: nodes.End(span, word.kind, player),
+    "end": lambda span, word: nodes.End(span, word.kind, None),
+    "reveal": nodes.Reveal,
+    "expression": _conditional,
+    "disjunction": lambda span, *operands: nodes.Logic(span, "or", operands),
+    "conjunction": lambda span, *operands: nodes.Logic(span, "and", operands),
+    "unary": lambda span, operator, operand: nodes.Unary(span, operator.kind, operand),
+    "comparison": lambda span, *parts: nodes.Comparison(span, parts[::2], parts[1::2]),
+    "comparator": lambda span, *words: " ".join(word.kind for word in words),
+    "range": nodes.Range,
+    "sum": _arithmetic,
+    "product": _arithmetic,
+    "power": lambda span, *operands: nodes.Arithmetic(span, operands, ("^",)),
+    "indexed": nodes.Index,
+    "number": lambda span, token: literals.number(token),
+    "truth": lambda span, word: nodes.Truth(span, word.kind == "true"),
+    "name": lambda span, token: literals.name(token),
+    "call": lambda span, function, *arguments: nodes.Call(span, function, arguments),
+    "group": lambda span, inner: inner,
+    "tuple": lambda span, *items: nodes.TupleDisplay(span, items),
+    "set": lambda span, *items: nodes.SetDisplay(span, items),
+    "set_comprehension": lambda span, element, *clauses: nodes.Comprehension(span, "set", element, clauses),
+    "generator": lambda span, element, *clauses: nodes.Comprehension(span, "tuple", element, clauses),
+    "clause": nodes.Clause,
+}
+
+# The rules that count towards the limit on nesting.
+NESTING = frozenset({"unary", "power", "indexed", "call", "group", "tuple", "set", "set_comprehension"})

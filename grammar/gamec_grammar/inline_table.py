@@ -1,0 +1,79 @@
+"""Gather the rows under `table:`. Rows may be indented anyhow, so a table ends at the first line that is no row."""
+
+from __future__ import annotations
+
+from gamec_grammar import nodes
+from gamec_grammar.blocks import compare_indents
+from gamec_grammar.builders import Header
+from gamec_grammar.mistakes import fits
+from gamec_grammar.problems import ParseError, Problem
+from gamec_grammar.rows import is_ruling, outside_brackets, read_row
+from gamec_grammar.tokens import Line
+from gamec_grammar.words import KEYWORDS, quote
+
+_STATEMENT_SIGNS = frozenset({"=", "+=", "-=", "*=", "==", ".."})
+
+
+class InlineTable:
+    """A table that is being read. It adds what is wrong with its rows to `problems`."""
+
+    def __init__(self, header: Header, line: Line, problems: list[Problem], max_nesting: int) -> None:
+        self.line = line
+        self._header = header
+        self._problems = problems
+        self._max_nesting = max_nesting
+        self._rows: list[tuple[nodes.Expr, ...]] = []
+        self._last = line
+
+    def take(self, line: Line) -> bool:
+        """Add the line if it belongs to the table."""
+        if not is_ruling(line.tokens):
+            if not self._is_row(line):
+                return False
+            try:
+                self._rows.append(read_row(line.tokens, not self._rows, self._max_nesting))
+            except ParseError as error:
+                self._problems += error.problems
+                self._rows.append(())
+        self._last = line
+        return True
+
+    def finish(self) -> nodes.Table:
+        if not self._rows:
+            hint = "Write the names of the columns on the next line, and then each row on a line of its own."
+            self._problems.append(Problem("empty-table", "This table has no rows.", self._header.span, hint))
+        return nodes.Table(self._header.span, self._header.parts[0], tuple(self._rows))
+
+    def _is_indented(self, line: Line) -> bool:
+        return compare_indents(line.indent, self.line.indent) not in (0, -1)
+
+    def _is_row(self, line: Line) -> bool:
+        kinds = [token.kind for _, token in outside_brackets(line.tokens)]
+        if "|" in kinds and kinds[0] not in ("if", "elif", "while") and "=" not in kinds:
+            return True
+        if not _STATEMENT_SIGNS.isdisjoint(kinds) or (":" in kinds and kinds[0] in KEYWORDS):
+            return False
+        is_statement = fits(line.tokens, "line")
+        if not self._rows:
+            return self._is_indented(line) or not is_statement
+        if is_statement:
+            return KEYWORDS.isdisjoint(kinds[1:]) and self._is_row_named_by_keyword(line)
+        if self._is_indented(line):
+            return True
+        after_gap = line.span.line > self._last.span.end_line + 1
+        has_cells = "NUMBER" in kinds or "(" in kinds or not after_gap
+        return has_cells and KEYWORDS.isdisjoint(kinds[1:])
+
+    def _is_row_named_by_keyword(self, line: Line) -> bool:
+        """Settle a line such as `discount 5 -2`, which is both a statement and a row."""
+        try:
+            width = len(read_row(line.tokens, False, self._max_nesting))
+        except ParseError:
+            return False
+        if width < 2 or width - len(self._rows[-1]) not in ((0, 1) if len(self._rows) == 1 else (0,)):
+            return False
+        if not self._is_indented(line) and not self._is_indented(self._last):
+            hint = f"For a row, indent it or write {quote(line.tokens[0].text)}. Otherwise indent the rows above."
+            message = "This line could be a row of the table, or the first line after it."
+            self._problems.append(Problem("ambiguous-row", message, line.span, hint))
+        return self._is_indented(line)
