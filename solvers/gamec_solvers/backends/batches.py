@@ -15,19 +15,17 @@ if TYPE_CHECKING:
     from pyomo.core import ConcreteModel
 
 _CELLS_IN_A_MODEL = 1500  # fewer pay too often for setting up; with more, each simplex step grows dearer
-# LP solvers cope with a limited range of coefficients. Cutting off the extremes seldom changes which moves are
-# used, and the polish that follows sees the true cells.
-_SMALLEST, _LARGEST = 1e-11, 1e6
 _NOISE = 1e-13  # a weight below this is the backend's rounding
-_LONGEST_SOLVE = 3600.0  # seconds, for a solve without a deadline
 
 
 def run_backend(backend: Backend, model: ConcreteModel, control: Control) -> Status:
     """Every call to a backend goes through here."""
     if control.expired():
         return "time limit"
+    # Even without a deadline there is a limit, far above what a solver needs unless it is going round in circles.
+    patience = min(60 + model.nvariables() * model.nconstraints() / 1000, 1e6)
     try:
-        status = backend.solve(model, min(control.seconds_left(), _LONGEST_SOLVE))
+        status = backend.solve(model, min(control.seconds_left(), patience))
     except Exception:
         return "failed"
     return status if isinstance(status, str) and status in get_args(Status) else "failed"
@@ -36,9 +34,7 @@ def run_backend(backend: Backend, model: ConcreteModel, control: Control) -> Sta
 def solve_in_batches(backend: Backend, stack: Stack, control: Control) -> Mixes:
     """Weights for each side, still to be checked. They are 0 where the backend gave none."""
     rows, columns, count = stack.cells.shape
-    scale = np.where(stack.floor < stack.ceiling, stack.ceiling - stack.floor, stack.spread())
-    tables = np.clip(np.nan_to_num(stack.cells / scale), -_LARGEST, _LARGEST).transpose(2, 0, 1)
-    tables[np.abs(tables) < _SMALLEST] = 0
+    tables = stack.tamed().transpose(2, 0, 1)
     weights = np.zeros((count, rows + columns))
     size = max(1, _CELLS_IN_A_MODEL // (rows * columns))
     for start in range(0, count, size):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +15,7 @@ from gamec_solvers.backends.registry import load_backend
 from gamec_solvers.control import Control
 from gamec_solvers.errors import BackendUnavailable
 from gamec_solvers.matrix.answers import TableAnswers
+from gamec_solvers.matrix.few import solve_few
 from gamec_solvers.matrix.native import solve_natively
 from gamec_solvers.matrix.polish import polish
 from gamec_solvers.matrix.rescue import last_resort, solve_in_fractions
@@ -27,10 +29,13 @@ _HIGHS_TABLES, _HIGHS_CELLS = 32, 4000
 # ...and only so many rounds of it, since a game with cycles may ask for its tables again and again.
 _HIGHS_ROUNDS = 100
 
+_FEW_CELLS = 64
 _CELLS_AT_ONCE = 1 << 16  # so that the working arrays stay in the processor's cache
-# Gaps, as shares of a table's spread.
-_CREDITABLE = 1e-4  # an answer this near has done the work, even if it needs finishing
-_ACCEPTABLE = 1e-14  # an answer further off is always finished; a nearer one only if few need it
+# An answer within this share of its table's spread has done the work, even if it needs finishing.
+_CREDITABLE = 1e-4
+# Gaps, as shares of the distance from floor to ceiling. An answer that is not settled is finished in fractions if it
+# is not close, or if few need that. Under `auto`, one that is not even near goes to the other backend.
+_CLOSE, _NEAR = 1e-14, 1e-11
 
 
 class Engine:
@@ -67,6 +72,9 @@ class Engine:
         if self._highs_rounds:
             self._highs_rounds -= 1
             backend = load_backend("highs")
+        if not backend and tables.size <= _FEW_CELLS and (answers := solve_few(tables)):
+            self._work["native"] += count
+            return answers
         size = max(1, _CELLS_AT_ONCE // (rows * columns))
         with np.errstate(all="ignore"):
             parts = [self._solve(tables[start : start + size], backend) for start in range(0, count, size)]
@@ -91,28 +99,38 @@ class Engine:
     def _repair(self, tables: Floats, answer: Checked, backend: Backend | None, allowance: int) -> Checked:
         """Polish; then fractions; then, under `auto`, the other backend; then whatever is safest."""
         stack = Stack.of(tables)
-        spread = stack.spread()
         authors = np.full(len(tables), "none", object)
 
-        def within(share: float) -> Mask:
-            return answer.settled | (answer.high - answer.low <= share * spread)
+        def beyond(share: float) -> Mask:
+            return ~(answer.settled | (answer.high - answer.low <= share * (stack.ceiling - stack.floor)))
 
-        def offer(chosen: Indices, other: Checked, author: str) -> None:
-            answer.put(chosen, answer.take(chosen).best_with(other))
-            authors[within(_CREDITABLE) & (authors == "none")] = author
+        def credit(author: str) -> None:
+            authors[(answer.high - answer.low <= _CREDITABLE * stack.spread()) & (authors == "none")] = author
 
-        authors[within(_CREDITABLE)] = backend.name if backend else "native"
+        def offer(wanted: Mask, method: Callable[[Indices], Checked], author: str) -> None:
+            if wanted.any():
+                (chosen,) = wanted.nonzero()
+                answer.put(chosen, answer.take(chosen).best_with(method(chosen)))
+                credit(author)
+
+        def polished(chosen: Indices) -> Checked:
+            return polish(stack.take(chosen), answer.take(chosen))
+
+        def in_fractions(chosen: Indices) -> Checked:
+            return check(stack.take(chosen), solve_in_fractions(tables[chosen], self._control))
+
+        def by_the_other(chosen: Indices) -> Checked:
+            rough = self._attempt(stack.take(chosen), None if backend else load_backend("highs"))
+            return rough.best_with(polish(stack.take(chosen), rough))
+
+        author = backend.name if backend else "native"
+        credit(author)
         if not self._control.expired():
-            answer = answer.best_with(polish(stack, answer))
-        unsettled = ~answer.settled
-        if len(chosen := np.flatnonzero(~within(_ACCEPTABLE) | (unsettled & (unsettled.cumsum() <= allowance)))):
-            offer(chosen, check(stack.take(chosen), solve_in_fractions(tables[chosen], self._control)), "rational")
-        if self._auto and not self._control.expired() and len(chosen := np.flatnonzero(~within(100 * _ACCEPTABLE))):
-            other, rest = None if backend else load_backend("highs"), stack.take(chosen)
-            rough = self._attempt(rest, other)
-            offer(chosen, rough.best_with(polish(rest, rough)), other.name if other else "native")
-        if len(chosen := np.flatnonzero(~within(_ACCEPTABLE))):
-            offer(chosen, last_resort(stack.take(chosen)), "none")
+            offer(~answer.settled, polished, author)
+        offer(beyond(_CLOSE) | (~answer.settled & ((~answer.settled).cumsum() <= allowance)), in_fractions, "rational")
+        if self._auto and not self._control.expired():
+            offer(beyond(_NEAR), by_the_other, "native" if backend else "highs")
+        offer(beyond(_CLOSE), lambda chosen: last_resort(stack.take(chosen)), "none")
         self._work.update(authors.tolist())
         return answer
 

@@ -28,6 +28,7 @@ _OPTIONS: dict[str, Any] = {
     "small_matrix_value": 1e-12,  # the least that it allows; smaller coefficients are dropped
 }
 _ROWS_AT_ONCE = 64
+_LOCK = threading.Lock()  # Pyomo's translation walks expressions with one visitor for the whole process
 
 
 class HighsBackend:
@@ -38,10 +39,7 @@ class HighsBackend:
 
 
 class _Session(Highs):  # type: ignore[misc]
-    """Pyomo's translation without its `solve`, which takes over the whole process's standard output and error.
-
-    That redirection is also what hangs under threads. With it gone, sessions share nothing and need no lock.
-    """
+    """Pyomo's translation without its `solve`, which takes over the whole process's standard output and error."""
 
     def solve_quietly(self, model: ConcreteModel, deadline: float) -> Status:
         highs = self._solver_model = highspy.Highs()
@@ -54,8 +52,10 @@ class _Session(Highs):  # type: ignore[misc]
         for start in range(0, len(constraints), _ROWS_AT_ONCE):
             if time.monotonic() >= deadline:
                 return "time limit"
-            self.add_constraints(constraints[start : start + _ROWS_AT_ONCE])
-        self.set_objective(objective)
+            with _LOCK:
+                self.add_constraints(constraints[start : start + _ROWS_AT_ONCE])
+        with _LOCK:
+            self.set_objective(objective)
         if highs.getNumRow() != len(constraints):  # it refuses coefficients from 1e15, and Pyomo does not notice
             return "failed"
         highs.setOptionValue("time_limit", max(0.0, deadline - time.monotonic()))

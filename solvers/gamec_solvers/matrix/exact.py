@@ -11,13 +11,15 @@ import numpy as np
 from gamec_solvers.arrays import Floats
 from gamec_solvers.control import Control
 from gamec_solvers.matrix.answers import ExactAnswer
-from gamec_solvers.rational import Effort, Number, Optimum, OutOfEffort, Polyhedron, row_reduce, whole_numbers
+from gamec_solvers.rational import Echelon, Effort, Number, Optimum, OutOfEffort, Polyhedron, row_reduce, whole_numbers
 
 __all__ = ["ExactAnswer", "pivot_exactly", "solve_exactly"]
 
 WholeTable = list[list[int]]
 
 _EFFORT = 5e6
+_CELLS_WORTH_PIVOTING = 5000
+_GRID = 10**9
 
 
 def solve_exactly(
@@ -26,7 +28,7 @@ def solve_exactly(
     """An answer proved by exact best replies, or None past a bounded effort. The guess only says where to look."""
     effort = Effort(_EFFORT, control)
     try:
-        effort.spend(3 * len(table) * len(table[0]))
+        effort.spend(15 * len(table) * len(table[0]))
         whole, scale = whole_table(table)
         answer = (guess and _on_support(whole, guess, effort)) or pivot_exactly(whole, effort)
     except OutOfEffort:
@@ -83,10 +85,28 @@ def _equalising_mix(
     echelon = row_reduce(equations, effort)
     if echelon.pivots[-1] > len(columns):
         return None
-    mix = [Fraction(0)] * len(own)
-    for row, pivot in zip(echelon.rows[1:], echelon.pivots[1:], strict=True):
-        mix[columns[pivot - 1]] = Fraction(row[-1], echelon.denominator)
+    # Moves that the equations leave free are dropped, which gives the simplest fractions.
+    mix = _complete(echelon, columns, [0] * len(own))
+    if min(mix) < 0 and len(table) * len(own) > _CELLS_WORTH_PIVOTING:
+        # Any values will do for them that keep the rest positive, as the guess's are likely to.
+        mix = _complete(echelon, columns, np.rint(np.nan_to_num(own).clip(0, 1) * _GRID).astype(int).tolist())
     if min(mix) < 0:
         return None
     payoffs, scale = payoffs_against(table, mix)
     return tuple(mix), Fraction(max(payoffs), scale)
+
+
+def _complete(echelon: Echelon, columns: list[int], free: list[int]) -> list[Fraction]:
+    """The mix that meets the equations, given the free moves' probabilities in steps of the grid.
+
+    The first unknown is the value, and the others are `columns`.
+    """
+    bound = set(echelon.pivots)
+    given = [(k, free[move]) for k, move in enumerate(columns, 1) if k not in bound and free[move]]
+    mix = [Fraction(0)] * len(free)
+    for k, steps in given:
+        mix[columns[k - 1]] = Fraction(steps, _GRID)
+    for row, k in zip(echelon.rows[1:], echelon.pivots[1:], strict=True):
+        rest = row[-1] * _GRID - sum(row[j] * steps for j, steps in given)
+        mix[columns[k - 1]] = Fraction(rest, echelon.denominator * _GRID)
+    return mix

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
+
 import numpy as np
 
 from gamec_solvers.arrays import Floats, Indices, Mask
@@ -9,14 +12,27 @@ from gamec_solvers.matrix.stack import Checked, Mixes, Stack, check
 
 
 def polish(stack: Stack, rough: Checked) -> Checked:
-    """Correct each mix, on its support, so that the moves that the other side uses all pay the same."""
+    """Correct each mix, on its support, so that the moves that the other side uses all pay the same.
+
+    Elimination keeps tiny probabilities. Where the support is oblong or singular, the least change is made instead.
+    """
+    polished = _corrected(stack, rough, inverses)
+    (rest,) = (~polished.settled).nonzero()
+    if len(rest):
+        nearest = _corrected(stack.take(rest), rough.take(rest), lambda systems: np.linalg.pinv(systems, rtol=1e-13))
+        polished.put(rest, polished.take(rest).best_with(nearest))
+    return polished
+
+
+def _corrected(stack: Stack, rough: Checked, invert: Callable[[Floats], Floats]) -> Checked:
     first, second = np.nan_to_num(rough.first), np.nan_to_num(rough.second)
     for tables, rows, columns in by_support(first.T > 0, second.T > 0):
         each = tables[:, None]
         system = bordered(stack.cells[rows[:, :, None], columns[:, None, :], each[:, None]])
-        inverse = _invert(system)
-        second[columns, each] = _refine(system, inverse, second[columns, each])
-        first[rows, each] = _refine(system.mT, inverse.mT, first[rows, each])
+        with suppress(np.linalg.LinAlgError):
+            inverse = invert(system)
+            second[columns, each] = _refine(system, inverse, second[columns, each])
+            first[rows, each] = _refine(system.mT, inverse.mT, first[rows, each])
     return check(stack, Mixes(first, second))
 
 
@@ -52,15 +68,6 @@ def inverses(systems: Floats) -> Floats:
             regular = np.linalg.slogdet(systems).sign != 0
             result[regular] = np.linalg.inv(systems[regular])
     return result
-
-
-def _invert(systems: Floats) -> Floats:
-    """Elimination where it works, as it keeps tiny probabilities; else the inverse that makes the least change."""
-    inverse = inverses(systems)
-    singular = ~(np.abs(inverse).max((1, 2)) < 1e14)
-    if singular.any():
-        inverse[singular] = np.linalg.pinv(systems[singular], rtol=1e-13)
-    return inverse
 
 
 def _refine(system: Floats, inverse: Floats, mix: Floats) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 from gamec_solvers.arrays import Floats, Indices, Mask
 
 _EPSILON = float(np.finfo(np.float64).eps)
+_SMALLEST, _LARGEST = 1e-11, 1e6
 
 
 class Stack(NamedTuple):
@@ -36,6 +37,15 @@ class Stack(NamedTuple):
     def spread(self) -> Floats:
         spread: Floats = np.ptp(self.cells, (0, 1))
         return spread
+
+    def tamed(self) -> Floats:
+        """The cells, scaled so that floor and ceiling are 1 apart, for solvers that work to fixed tolerances.
+
+        Cutting off the extremes seldom changes which moves are used, and the polish that follows sees the true cells.
+        """
+        scale = np.where(self.floor < self.ceiling, self.ceiling - self.floor, self.spread())
+        cells = np.clip(np.nan_to_num(self.cells / scale), -_LARGEST, _LARGEST)
+        return np.where(np.abs(cells) < _SMALLEST, 0.0, cells)
 
 
 class Mixes(NamedTuple):
@@ -72,6 +82,11 @@ class Checked(NamedTuple):
         )
 
 
+def rounding(moves: int) -> float:
+    """The gap that rounding can explain, as a share of the size of the cells in use."""
+    return 4 * _EPSILON * math.sqrt(moves)
+
+
 def check(stack: Stack, weights: Mixes) -> Checked:
     """Make mixes of non-negative weights, and judge them by best replies.
 
@@ -82,19 +97,29 @@ def check(stack: Stack, weights: Mixes) -> Checked:
     first, second = weights.first / np.add.reduce(weights.first), weights.second / np.add.reduce(weights.second)
     by_column, by_row = np.einsum("it,ijt->jt", first, cells), np.einsum("jt,ijt->it", second, cells)
     low, high = np.minimum.reduce(by_column), np.maximum.reduce(by_row)
-    rounding = 4 * _EPSILON * math.sqrt(len(first) + len(second))
+    allowed = rounding(len(first) + len(second))
     sizes = np.abs(cells)
     column_sizes = np.einsum("it,ijt->jt", first, sizes)
-    settled = high - low <= rounding * np.einsum("jt,jt->t", second, column_sizes)
+    settled = high - low <= allowed * np.einsum("jt,jt->t", second, column_sizes)
     if not settled.all():
         # A rarely played reply with large cells has more rounding in its payoff than the average shows.
         row_sizes = np.einsum("jt,ijt->it", second, sizes)
-        settled |= (by_row - rounding / 2 * row_sizes).max(0) <= (by_column + rounding / 2 * column_sizes).min(0)
+        settled |= (by_row - allowed / 2 * row_sizes).max(0) <= (by_column + allowed / 2 * column_sizes).min(0)
     return Checked(first, second, low, high, settled)
+
+
+def first_least(numbers: Floats) -> Indices:
+    """`argmin(0)`, which NumPy does a table at a time, and so slowly when the tables are many and small."""
+    moves, count = numbers.shape
+    if count < 500 or moves > 100:
+        return numbers.argmin(0)
+    countdown = np.arange(moves - 1, -1, -1, dtype=np.uint8)[:, None]
+    from_end: Indices = np.maximum.reduce((numbers == np.minimum.reduce(numbers)) * countdown).astype(np.intp)
+    return moves - 1 - from_end
 
 
 def pure_mixes(cells: Floats) -> Mixes:
     """Each side's safest single move."""
     rows, columns, _ = cells.shape
-    row, column = np.minimum.reduce(cells, 1).argmax(0), np.maximum.reduce(cells).argmin(0)
+    row, column = first_least(-np.minimum.reduce(cells, 1)), first_least(np.maximum.reduce(cells))
     return Mixes((np.arange(rows)[:, None] == row) * 1.0, (np.arange(columns)[:, None] == column) * 1.0)
