@@ -22,7 +22,8 @@ from gamec_solvers.sparse.estimates import CREDITABLE, Estimate, Units, estimate
 
 def solve_hidden(game: HiddenGame, solver: str | Backend, control: Control) -> HiddenSolution:
     control.report("solving", 0)
-    return _Search(Layout(game), Engine(solver, control), control).run()
+    with np.errstate(all="ignore"):  # an overflow shows as infinite bounds
+        return _Search(Layout(game), Engine(solver, control), control).run()
 
 
 class _Search:

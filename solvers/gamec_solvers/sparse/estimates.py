@@ -61,6 +61,8 @@ def estimates(program: Program, scalings: Iterable[Units], engine: Engine, contr
     for units in scalings:
         scaled = _scaled(program, units)
         point = None if control.expired() else _solve(scaled, engine)
+        if point and point.dual[~scaled.equal].sum() < 0:  # solvers disagree about the sign of a dual
+            point = Optimum(point.primal, -point.dual)
         zooms = iter(ZOOMS)
         while point and (estimate := _estimate(scaled, point, units)):
             yield estimate
@@ -107,8 +109,11 @@ def _solve(program: Program, engine: Engine) -> Optimum | None:
     model.objective = program.objective(variables)
     if engine.solve_model(model) != "optimal":
         return None
-    primal = np.array([variable.value or 0.0 for variable in variables], float)
-    dual = np.array([model.dual.get(row) or 0.0 for row in model.rows.values()], float)
+    try:
+        primal = np.array([variable.value or 0.0 for variable in variables], float)
+        dual = np.array([model.dual.get(row) or 0.0 for row in model.rows.values()], float)
+    except (AttributeError, TypeError, ValueError):  # what it left in the model is not numbers
+        return None
     # No optimum of a scaled LP is near this size, and the arithmetic that follows could overflow.
     return Optimum(primal, dual) if (np.abs(np.concatenate([primal, dual])) < 1e100).all() else None
 
