@@ -40,7 +40,7 @@ def solve_in_batches(backend: Backend, stack: Stack, control: Control) -> Mixes:
     for start in range(0, count, size):
         if not control.expired():
             weights[start : start + size] = _solve_batch(backend, tables[start : start + size], control)
-    weights = np.where(np.isfinite(weights) & (weights > _NOISE), weights, 0.0).T
+    weights = np.where(weights > _NOISE, np.minimum(weights, 1 / _NOISE), 0.0).T
     return Mixes(weights[:rows], weights[rows:])
 
 

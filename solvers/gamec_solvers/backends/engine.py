@@ -88,8 +88,7 @@ class Engine:
         if len(unsettled):
             allowance = 16 + len(tables) // 500
             answer.put(unsettled, self._repair(tables[unsettled], answer.take(unsettled), backend, allowance))
-        low, high = answer.low + stack.shift, answer.high + stack.shift
-        return TableAnswers(0.5 * low + 0.5 * high, answer.first.T, answer.second.T, low, high)
+        return answer.unshifted(stack)
 
     def _attempt(self, stack: Stack, backend: Backend | None) -> Checked:
         if backend:
@@ -126,7 +125,7 @@ class Engine:
         author = backend.name if backend else "native"
         credit(author)
         if not self._control.expired():
-            offer(~answer.settled, polished, author)
+            offer(authors == author, polished, author)
         offer(beyond(_CLOSE) | (~answer.settled & ((~answer.settled).cumsum() <= allowance)), in_fractions, "rational")
         if self._auto and not self._control.expired():
             offer(beyond(_NEAR), by_the_other, "native" if backend else "highs")
@@ -147,6 +146,7 @@ def _named_backend(choice: str | Backend) -> Backend | None:
 
 
 def _without_lp(tables: Floats) -> TableAnswers:
-    first, second = pure_mixes(tables.transpose(1, 2, 0))
-    value = tables.min(2).max(1)
+    cells = np.ascontiguousarray(tables.transpose(1, 2, 0), np.float64)
+    first, second = pure_mixes(cells)
+    value = np.maximum.reduce(np.minimum.reduce(cells, 1))
     return TableAnswers(value, first.T, second.T, value.copy(), value.copy())

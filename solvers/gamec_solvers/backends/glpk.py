@@ -45,7 +45,7 @@ def _solve(problem: Any, model: ConcreteModel, deadline: float) -> Status:
     (objective,) = model.component_data_objects(Objective, active=True)
     numbers = {id(variable): number for number, variable in enumerate(variables, 1)}
     for variable in variables:
-        glp.glp_set_col_bnds(problem, glp.glp_add_cols(problem, 1), *_bounds(*variable.bounds, 0.0))
+        glp.glp_set_col_bnds(problem, glp.glp_add_cols(problem, 1), *_bounds(variable.lb, variable.ub, 0.0))
     for constraint in constraints:
         if time.monotonic() >= deadline:
             return "time limit"

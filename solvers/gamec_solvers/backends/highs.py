@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import highspy
@@ -42,7 +42,7 @@ class _Session(Highs):  # type: ignore[misc]
     """Pyomo's translation without its `solve`, which takes over the whole process's standard output and error."""
 
     def solve_quietly(self, model: ConcreteModel, deadline: float) -> Status:
-        highs = self._solver_model = highspy.Highs()
+        highs = self._solver_model = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, setting in _OPTIONS.items():
             highs.setOptionValue(option, setting)
         variables = list(model.component_data_objects(Var))
@@ -82,6 +82,9 @@ def _run_interruptibly(highs: highspy.Highs) -> None:
     highs.cbIpmInterrupt.subscribe(poll)
     with ThreadPoolExecutor(1) as pool:
         try:
-            pool.submit(highs.run).result()
+            running = pool.submit(highs.run)
+            while wait([running], timeout=0.1).not_done:  # an endless wait would miss a signal sent to another thread
+                pass
+            running.result()
         finally:
             stop.set()

@@ -5,6 +5,7 @@ This is the fair-weather path of `native`, with the same shift and check. It giv
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from operator import mul
 
@@ -24,7 +25,7 @@ def solve_few(tables: Floats) -> TableAnswers | None:
     for table in tables.tolist():
         try:
             record = _solve(table)
-        except ZeroDivisionError:
+        except ArithmeticError:
             return None
         if record is None:
             return None
@@ -45,12 +46,14 @@ def _solve(table: Table) -> list[float] | None:
     rows = [[cell - shift for cell in row] for row in table] if shift else table
     columns = list(zip(*rows, strict=True))
     first, second = _using_every_move(rows, columns) or _simplex(rows, floor - shift, ceiling - floor)
-    low = min([sum(map(mul, first, column)) for column in columns])
+    by_column = [sum(map(mul, first, column)) for column in columns]
+    low = min(by_column)
     high = max([sum(map(mul, second, row)) for row in rows])
     size = sum(map(mul, first, [sum(map(mul, second, map(abs, row))) for row in rows]))
     if not high - low <= rounding(len(first) + len(second)) * size:
         return None
-    return [shift + (0.5 * low + 0.5 * high), shift + low, shift + high, *first, *second]
+    value = min(max(sum(map(mul, second, by_column)), low), high)
+    return [shift + value, shift + low, shift + high, *first, *second]
 
 
 def _using_every_move(rows: Table, columns: Table) -> Weights | None:
@@ -109,5 +112,5 @@ def _pivot(tableau: list[list[float]], leaving: int, entering: int) -> None:
 
 
 def _normalised(weights: list[float]) -> list[float]:
-    total = sum(weights)
+    total = math.fsum(weights)  # which raises where `sum` would overflow
     return [weight / total for weight in weights]

@@ -19,7 +19,7 @@ def polish(stack: Stack, rough: Checked) -> Checked:
     polished = _corrected(stack, rough, inverses)
     (rest,) = (~polished.settled).nonzero()
     if len(rest):
-        nearest = _corrected(stack.take(rest), rough.take(rest), lambda systems: np.linalg.pinv(systems, rtol=1e-13))
+        nearest = _corrected(stack.take(rest), rough.take(rest), _pseudo_inverses)
         polished.put(rest, polished.take(rest).best_with(nearest))
     return polished
 
@@ -63,11 +63,15 @@ def inverses(systems: Floats) -> Floats:
     result = np.full(systems.mT.shape, np.nan)
     if systems.shape[1] == systems.shape[2]:
         try:
-            return np.linalg.inv(systems)
+            return np.asarray(np.linalg.inv(systems), np.float64)
         except np.linalg.LinAlgError:
             regular = np.linalg.slogdet(systems).sign != 0
             result[regular] = np.linalg.inv(systems[regular])
     return result
+
+
+def _pseudo_inverses(systems: Floats) -> Floats:
+    return np.asarray(np.linalg.pinv(systems, rtol=1e-13), np.float64)
 
 
 def _refine(system: Floats, inverse: Floats, mix: Floats) -> Floats:

@@ -11,6 +11,7 @@ from gamec_solvers.matrix.stack import Mixes, Stack, first_least
 # A difference this small beside its operands is taken for 0. Unlike a fixed tolerance this suits cells of any size,
 # and it leaves the pivot rules nothing to test but signs.
 CANCELLED = 2e-14
+_PATIENCE = 1  # a table that needs more than this many times an ample number of steps may be cycling
 
 
 def simplex(stack: Stack, control: Control) -> Mixes:
@@ -26,8 +27,8 @@ def simplex(stack: Stack, control: Control) -> Mixes:
     labels = np.repeat(np.arange(rows + columns, dtype=np.int32)[:, None], count, 1)
     weights = np.zeros((rows + columns, count))
     tables = np.arange(count)
-    patience = 4 * (rows + columns) + min(rows, columns) ** 2 // 8
-    for step in range(4 * patience):
+    ample = 4 * (rows + columns) + min(rows, columns) ** 2 // 8
+    for step in range(4 * ample):
         improvable = np.minimum.reduce(tableau[rows, :columns]) < 0
         (going,) = improvable.nonzero()
         if not len(going) or control.expired():
@@ -36,7 +37,7 @@ def simplex(stack: Stack, control: Control) -> Mixes:
             (done,) = (~improvable).nonzero()
             weights[labels.take(done, -1), tables[done]] = _levels(tableau.take(done, -1), labels.take(done, -1))
             tableau, labels, tables = tableau.take(going, -1), labels.take(going, -1), tables[going]
-        _pivot(tableau, labels, by_label=step >= patience)
+        _pivot(tableau, labels, by_label=step >= _PATIENCE * ample)
     weights[labels, tables] = _levels(tableau, labels)
     return Mixes(weights[:rows], weights[rows:])
 

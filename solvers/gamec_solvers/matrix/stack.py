@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamec_solvers.arrays import Floats, Indices, Mask
+from gamec_solvers.matrix.answers import TableAnswers
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _SMALLEST, _LARGEST = 1e-11, 1e6
@@ -69,6 +70,12 @@ class Checked(NamedTuple):
         for part, new in zip(self, other, strict=True):
             part[..., chosen] = new
 
+    def unshifted(self, stack: Stack) -> TableAnswers:
+        # The payoff of the two mixes together errs by the product of their errors, so it beats the bounds' midpoint.
+        value = np.einsum("jt,jt->t", self.second, np.einsum("it,ijt->jt", self.first, stack.cells))
+        value = np.minimum(np.maximum(value, self.low), self.high) + stack.shift
+        return TableAnswers(value, self.first.T, self.second.T, self.low + stack.shift, self.high + stack.shift)
+
     def best_with(self, other: Checked) -> Checked:
         """The other answer where it is settled, and elsewhere each side's better mix."""
         raises = other.settled | (other.low > self.low) | np.isnan(self.low)
@@ -112,10 +119,10 @@ def first_least(numbers: Floats) -> Indices:
     """`argmin(0)`, which NumPy does a table at a time, and so slowly when the tables are many and small."""
     moves, count = numbers.shape
     if count < 500 or moves > 100:
-        return numbers.argmin(0)
+        return np.asarray(numbers.argmin(0))
     countdown = np.arange(moves - 1, -1, -1, dtype=np.uint8)[:, None]
-    from_end: Indices = np.maximum.reduce((numbers == np.minimum.reduce(numbers)) * countdown).astype(np.intp)
-    return moves - 1 - from_end
+    from_end = np.maximum.reduce((numbers == np.minimum.reduce(numbers)) * countdown)
+    return np.asarray(moves - 1 - from_end, np.intp)
 
 
 def pure_mixes(cells: Floats) -> Mixes:
