@@ -100,6 +100,11 @@ class Steps:
         edges = self.edges._replace(step=number[self.edges.step])
         return Steps(self.node_count, self.node[chosen], self.leave[chosen], edges.where(edges.step >= 0))
 
+    def stopped_at(self, steps: Mask) -> Steps:
+        """The same, except that play stops at these steps."""
+        edges = self.edges.where(~steps[self.edges.step])
+        return Steps(self.node_count, self.node, np.where(steps, 1.0, self.leave), edges)
+
     def _rises(self, values: Values) -> tuple[Floats, Floats]:
         _, source, target, _ = self.edges
         return values.head[target] - values.head[source], values.tail[target] - values.tail[source]

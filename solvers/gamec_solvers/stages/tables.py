@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamec_solvers.arrays import Floats, Indices, StageGame, runs
+from gamec_solvers.arrays import Floats, Indices, StageGame, runs, starts
 from gamec_solvers.stages.steps import totals
 
 
@@ -18,6 +18,12 @@ def edges_of(game: StageGame, cells: Indices) -> tuple[Indices, Indices]:
     begin = game.first_edge[cells]
     counts = game.first_edge[cells + 1] - begin
     return runs(begin, counts), np.repeat(np.arange(len(cells)), counts)
+
+
+def cell_moves(rows: Indices, columns: Indices) -> tuple[Indices, Indices]:
+    """For each cell of nodes with these shapes, its row among all their rows and its column among all their columns."""
+    width = np.repeat(columns, rows)
+    return np.repeat(np.arange(len(width)), width), runs(np.repeat(starts(columns)[:-1], rows), width)
 
 
 def stage_tables(game: StageGame, nodes: Indices, values: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""What a fixed strategy guarantees, in floats with every rounding allowed for."""

@@ -1,0 +1,78 @@
+"""The best reply within components of several nodes: found by policy iteration, and then checked.
+
+If no reply has a negative gain against some values, those values are a lower bound: along any play the rewards so far
+plus the value reached can only rise on average, and `collapse` has left no way to play for ever without loss. So the
+iteration needs no trust. It aims to leave each reply a small gain, and only the check of the gains counts.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from gamec_solvers.arrays import Floats, Indices, Mask
+from gamec_solvers.control import Control
+from gamec_solvers.stages.batch import Batch
+from gamec_solvers.stages.graph import closed_classes, routes
+from gamec_solvers.stages.steps import Steps, Values, largest, marked
+
+ROUNDOFF = 2.0**-53
+# More than all that underflow can take from one reply's sum.
+UNDERFLOW = 1e-250
+# The gain aimed at where a reply has no rounding error of its own, over the scale: well above the grain of `Values`.
+_GRAIN = 1e-29
+_ROUNDS = 100
+
+
+class Verifier:
+    def __init__(self, batch: Batch, replies: Steps, reward: Floats, error: float) -> None:
+        self._batch, self._replies, self._reward, self._error = batch, replies, reward, error
+        self._away = replies.away()
+        # Without payments on the way, every policy ends play.
+        self._can_loop = bool(reward[replies.leave == 0].any())
+
+    def bound(self, estimate: Floats, control: Control) -> Floats:
+        """A checked lower bound for each node, or minus infinity."""
+        batch, replies = self._batch, self._replies
+        values = Values.of(np.where(np.isfinite(estimate), estimate, 0.0))
+        scale = largest(replies.node, np.abs(self._reward), batch.count)
+        best = np.full(batch.count, -np.inf)
+        policy: Indices | None = None
+        for done in range(_ROUNDS):
+            scale = batch.worst(np.maximum(scale, np.abs(values.head)))
+            doubt = self._error * replies.sizes(self._reward, values) + UNDERFLOW * (1 + scale[replies.node])
+            slack = replies.gains(self._reward, values) - doubt
+            best = np.fmax(best, self._lowered(values, slack))
+            aim = 2 * doubt + _GRAIN * scale[replies.node] * self._away
+            failing = marked(replies.node[~(slack >= 0)], batch.count)
+            if policy is not None and not failing.any() and (slack <= 4 * aim)[policy].all():
+                break
+            if done > 1 and control.expired():
+                break
+            policy = self._improved(policy, slack - aim, failing)
+            values = values.plus(batch.chains.solve(replies.only(policy), (slack - aim)[policy]))
+        return best
+
+    def _lowered(self, values: Values, slack: Floats) -> Floats:
+        """The values less what it takes to make every gain good. Lowering a component helps each reply that leaves."""
+        short = np.flatnonzero(~(slack >= 0))
+        # A chance of leaving that is as small as underflow may be overstated, and so is of no help.
+        leave = np.where(self._replies.leave[short] > UNDERFLOW, self._replies.leave[short], 0.0)
+        need = largest(self._replies.node[short], -slack[short] / leave, self._batch.count)
+        drop = self._batch.worst(need) * (1 + 2 * self._error)
+        bound: Floats = np.nextafter(np.nextafter(values.head, -np.inf) - drop, -np.inf)
+        return np.where(np.isfinite(bound), bound, -np.inf)
+
+    def _improved(self, policy: Indices | None, excess: Floats, failing: Mask) -> Indices:
+        """For each node a reply: the most harmful one, except that a node that passes keeps the one it has."""
+        replies = self._replies
+        score = np.nan_to_num(excess / self._away, nan=np.inf)
+        least = np.full(replies.node_count, np.inf)
+        np.minimum.at(least, replies.node, score)
+        winners = np.flatnonzero(score == least[replies.node])
+        choice: Indices = np.empty(replies.node_count, np.int64)
+        choice[replies.node[winners]] = winners
+        if policy is not None:
+            choice = np.where(failing & (least < score[policy]), choice, policy)
+        if self._can_loop and closed_classes(replies.only(choice))[0].any():
+            return routes(replies, replies.leave > 0)
+        return choice

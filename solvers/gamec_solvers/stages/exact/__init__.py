@@ -1,0 +1,1 @@
+"""Answers and bounds in rational arithmetic, for games that are small enough."""

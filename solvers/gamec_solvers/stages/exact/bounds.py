@@ -1,0 +1,47 @@
+"""Bounds for the float mixes with no allowance for rounding: best replies in rationals, rounded outward."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from gamec_solvers.arrays import Floats
+from gamec_solvers.rational import Effort
+from gamec_solvers.stages.exact.game import ExactGame
+from gamec_solvers.stages.exact.replies import Total
+
+# Totals are rounded outward to this many bits on their way back, so that a long game's fractions do not grow.
+_BITS = 256
+
+
+def rational_bound(game: ExactGame, side: int, effort: Effort) -> Floats:
+    """By node: the lower bound that the first side's mix guarantees, or the upper bound that the second's does."""
+    sign = -1 if side else 1
+    bound: list[Total] = [Fraction(0)] * game.sheet.game.node_count
+    for nodes in game.components():
+        mixes = {node: game.float_mix(side, node) for node in nodes}
+        # A reader may take the probabilities as floats, or as the decimals that they print as.
+        binary: dict[int, Sequence[Fraction]] = {node: [Fraction(p) for p in mix] for node, mix in mixes.items()}
+        decimal: dict[int, Sequence[Fraction]] = {node: [Fraction(repr(p)) for p in mix] for node, mix in mixes.items()}
+        readings = [game.guarantee(side, reading, bound, effort) for reading in [binary, decimal][binary == decimal :]]
+        for node, *totals in zip(nodes, *readings, strict=True):
+            bound[node] = sign * _shortened(min(sign * total for total in totals))
+    return np.array([sign * _float_below(sign * total) for total in bound])
+
+
+def _shortened(total: Total) -> Total:
+    if isinstance(total, float) or total.denominator.bit_length() <= _BITS:
+        return total
+    unit = Fraction(2) ** (total.numerator.bit_length() - total.denominator.bit_length() - _BITS)
+    return total // unit * unit
+
+
+def _float_below(total: Total) -> float:
+    if isinstance(total, float):
+        return total
+    near = float(max(min(total, sys.float_info.max), -sys.float_info.max))
+    return near if near <= total else math.nextafter(near, -math.inf)

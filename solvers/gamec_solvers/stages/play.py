@@ -1,0 +1,90 @@
+"""How play goes when both sides' mixes are fixed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from gamec_solvers.arrays import Floats, Mask, StageGame
+from gamec_solvers.stages.batch import Batch, Mixes
+from gamec_solvers.stages.graph import closed_classes, reachable
+from gamec_solvers.stages.restrict import restricted
+from gamec_solvers.stages.schedule import schedule
+from gamec_solvers.stages.search.newton import evaluate
+from gamec_solvers.stages.steps import Values, totals
+from gamec_solvers.stages.tables import edges_of
+from gamec_solvers.stages.worksheet import Worksheet
+
+
+def _chain(game: StageGame, mixes: Mixes) -> StageGame:
+    """One cell a node."""
+    return restricted(restricted(game, 0, mixes[0]), 1, mixes[1])
+
+
+def rests_on_endless_play(sheet: Worksheet) -> bool:
+    """Whether the sheet's two strategies can, from node 0, play for ever."""
+    low, high = sheet.bounds
+    # Endless play pays nothing, so it can only stay among nodes whose bounds allow 0.
+    suspects = sheet.plan.cyclic & (low <= 0) & (high >= 0)
+    if not suspects.any():
+        return False
+    batch = Batch(sheet.game, np.flatnonzero(suspects), suspects.astype(np.int8))
+    closed, _ = closed_classes(batch.chain(batch.cells, sheet.mixes_of(batch)))
+    return bool(closed.any() and _reached(_chain(sheet.game, sheet.mixes))[batch.nodes[closed]].any())
+
+
+def _reached(chain: StageGame) -> Mask:
+    source = np.repeat(np.arange(chain.node_count), np.diff(chain.first_edge))
+    return reachable(chain.node_count, source, chain.target)
+
+
+def expected_totals(game: StageGame, mixes: Mixes, reward: Floats) -> Floats:
+    """By node, the expected (discounted) total of a reward by cell.
+
+    It is infinite where rewards of one sign can go on for ever, and NaN where rewards of both signs can.
+    """
+    chain = _chain(replace(game, payment=reward, gross=None), mixes)
+    plan, result = schedule(chain), np.zeros(chain.node_count)
+    with np.errstate(all="ignore"):
+        for nodes in plan.batches:
+            batch = Batch(chain, nodes, plan.component)
+            result[batch.nodes] = _totals(batch, batch.rewards(batch.payment, result))
+    return result
+
+
+def _totals(batch: Batch, reward: Floats) -> Floats:
+    if not batch.has_cycles:
+        return reward
+    # Each node of a component is reached from every other, so what is infinite at one is so at all.
+    endless = np.where(np.isfinite(reward), 0.0, reward)
+    endless = np.where(_closed(batch) & (reward != 0), reward * np.inf, endless)
+    endless = totals(batch.component, endless, batch.count)[batch.component]
+    reward, values = np.where(endless == 0, reward, 0.0), Values.of(np.zeros(batch.count))
+    for _ in range(2):  # the second time corrects the rounding of the first
+        values = evaluate(batch, batch.cells, reward, batch.uniform(), values)
+    return np.where(endless == 0, values.head, endless)
+
+
+def _closed(batch: Batch) -> Mask:
+    return batch.worst(batch.cells.leave) == 0
+
+
+def visits(game: StageGame, mixes: Mixes) -> Floats:
+    """By node, the expected (discounted) number of visits from node 0: infinite where play can stay for ever."""
+    chain = _chain(game, mixes)
+    plan, reached = schedule(chain), _reached(chain)
+    result = np.zeros(chain.node_count)
+    result[0] = 1.0
+    with np.errstate(all="ignore"):
+        for nodes in reversed(plan.batches):
+            if not len(nodes := nodes[reached[nodes]]):
+                continue
+            batch = Batch(chain, nodes, plan.component)
+            closed, own = _closed(batch), result[nodes]
+            if batch.has_cycles:
+                own = batch.chains.visits(batch.cells.stopped_at(closed), own)
+            edges, source = edges_of(chain, nodes)
+            np.add.at(result, chain.target[edges], own[source] * chain.weight[edges])
+            result[nodes] = np.where(closed, np.inf, own)
+    return result

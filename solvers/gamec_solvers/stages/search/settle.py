@@ -1,0 +1,89 @@
+"""Newton's method made safe, for games in which it can circle or where some chances are tiny."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gamec_solvers.arrays import Floats, Mask
+from gamec_solvers.stages.batch import Batch, Mixes
+from gamec_solvers.stages.certify.bounds import SIGNS, Certifier
+from gamec_solvers.stages.search.moves import Chooser
+from gamec_solvers.stages.search.newton import NOISE, evaluate
+from gamec_solvers.stages.steps import Steps, Values, largest
+
+_ROUNDS = 40
+_UNDISCOUNTED_ROUNDS = 8
+_PATIENCE = 3
+# As a share of a component's scale, the least size of a gain: below NOISE times this, `Values` has no digits.
+_LEAST_SIZE = 1e-16
+# A gain below this share of its terms is only their rounding.
+_ROUNDING = 4e-16
+
+
+@dataclass(frozen=True, eq=False)
+class Settler:
+    batch: Batch
+    reward: Floats
+    certifiers: tuple[Certifier, Certifier]
+    chooser: Chooser
+
+    def settle(self, discount: float, values: Values, start: Mixes) -> tuple[Values, Mixes]:
+        """Solve the batch with `discount` added to each cell's chance of stopping, from an earlier answer."""
+        batch = self.batch
+        cells = replace(batch.cells, leave=batch.cells.leave + discount)
+        mixes = start[0].copy(), start[1].copy()
+        least, strikes = np.full(batch.count, np.inf), np.zeros(batch.count)
+        for done in range(_ROUNDS if discount else _UNDISCOUNTED_ROUNDS):
+            gain, size = self._tables(cells, values)
+            shortfalls = [self._shortfall(side, mixes[side], gain, size) for side in (0, 1)]
+            residual = batch.worst(np.maximum(*shortfalls))
+            if (done and not residual.any()) or self.chooser.control.expired():
+                break
+            strikes = np.where(residual <= least / 2, 0, strikes + 1)
+            least = np.minimum(least, residual)
+            self._improve(gain, mixes, shortfalls[0] > 0, shortfalls[1] > 0)
+            values = evaluate(batch, cells, self.reward, mixes, values)
+            stuck = (strikes >= _PATIENCE) & (residual > 0)
+            if discount and stuck.any():
+                values = self._between_guarantees(cells, values, mixes, stuck)
+                least[stuck], strikes[stuck] = np.inf, 0
+        return values, mixes
+
+    def _tables(self, cells: Steps, values: Values) -> tuple[Floats, Floats]:
+        """Each cell's gain, and the size of its terms."""
+        gain, size = cells.gains(self.reward, values), cells.sizes(self.reward, values)
+        if not self.batch.lone:
+            scale = self.batch.worst(largest(cells.node, size, cells.node_count))
+            size += _LEAST_SIZE * scale[cells.node] * cells.away()
+        return np.where(np.abs(gain) > _ROUNDING * size, gain, 0.0), size
+
+    def _shortfall(self, side: int, mix: Floats, gain: Floats, size: Floats) -> Floats:
+        """By node: how far the mix's worst gain is below 0, beyond noise."""
+        worst = self.batch.least(1 - side, self.batch.against(side, mix, SIGNS[side] * gain + NOISE * size))
+        return np.maximum(-worst, 0.0)
+
+    def _improve(self, gain: Floats, mixes: Mixes, *short: Mask) -> None:
+        """A side keeps a mix that still earns the node's value: an equally good one might only wait."""
+        batch = self.batch
+        fresh = mixes[0].copy(), mixes[1].copy()
+        self.chooser.choose(batch, gain, fresh, short[0] | short[1])
+        for side in 0, 1:
+            old, new = (
+                batch.least(1 - side, batch.against(side, mix[side], SIGNS[side] * gain)) for mix in (mixes, fresh)
+            )
+            change = short[side] | (short[1 - side] & (new > old))
+            np.copyto(mixes[side], fresh[side], where=change[batch.move_nodes(side)])
+
+    def _between_guarantees(self, cells: Steps, values: Values, mixes: Mixes, stuck: Mask) -> Values:
+        """A step of Hoffman and Karp's method for each side, which cannot circle; and the point midway between."""
+        guarantees = []
+        for side, certifier in enumerate(self.certifiers):
+            bound = certifier.guarantee(mixes[side], values.head, cells)
+            better = mixes[0].copy(), mixes[1].copy()
+            self.chooser.choose(self.batch, self._tables(cells, Values.of(bound))[0], better, stuck)
+            guarantees.append(certifier.guarantee(better[side], bound, cells))
+        middle = (guarantees[0] + guarantees[1]) / 2
+        stuck = stuck & np.isfinite(middle)
+        return Values(np.where(stuck, middle, values.head), np.where(stuck, 0.0, values.tail))
