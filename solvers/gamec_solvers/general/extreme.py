@@ -15,7 +15,7 @@ from gamec_solvers.rational import Effort, OutOfEffort
 # The effort allowed for each polytope. By the upper bound theorem that of a 12 x 12 game has at most 24,752 corners,
 # degenerate or not, and they fit unless its numbers are very long.
 EFFORT = 5e6
-MOST_MOVES = 16  # with more than this on both sides, the search is not begun
+MOST_MOVES = 14  # with more than this on both sides, the search is not begun
 MOST_EQUILIBRIA = 20_000
 
 Vertices = dict[int, list[int]]  # from the labels that are not zero there, as bits, to the weights of the mix

@@ -95,7 +95,7 @@ def _some_equilibria(game: _Undominated, origins: tuple[Corner, Corner] | None, 
 def _mixed_candidates(
     game: _Undominated, origins: tuple[Corner, Corner] | None, control: Control
 ) -> Iterator[tuple[Numbers, Numbers]]:
-    if origins:
+    if origins and game.table.exact:
         yield from islice(path_ends(origins, Effort(EXACT_PATH_EFFORT, control)), 1)
     float_origins = FloatCorner.origin(game.losses(1), 0), FloatCorner.origin(game.losses(0), 1)
     yield from islice(path_ends(float_origins, Effort(FLOAT_PATH_EFFORT, control)), FLOAT_PATHS)

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from gamec_solvers.arrays import Floats
-from gamec_solvers.hidden.form import SequenceForm, float_form
+from gamec_solvers.hidden.form import SequenceForm, float_cells
 from gamec_solvers.hidden.layout import Layout
 from gamec_solvers.sparse.matrix import EPSILON, fractions
 
@@ -19,7 +19,7 @@ class Certifier:
     def __init__(self, layout: Layout) -> None:
         stages = layout.stages
         gross = np.abs(stages.payment) if stages.gross is None else stages.gross
-        self.form = float_form(layout)
+        self.form = float_cells(layout).form()
         self.gross = SequenceForm.of(layout, self.form.chance, gross)
         self.error = _relative_error(self.gross)
         # A product that underflows is off by at most the smallest float, which payments may then multiply.

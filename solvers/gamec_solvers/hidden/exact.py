@@ -6,11 +6,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gamec_solvers.control import Control
-from gamec_solvers.hidden.form import Mixes, SequenceForm, true_form
+from gamec_solvers.hidden.form import Mixes, rational_cells, true_cells
 from gamec_solvers.hidden.layout import Layout
 from gamec_solvers.rational import Effort
 from gamec_solvers.sparse.estimates import Estimate
 from gamec_solvers.sparse.exact import optimum_near, simplex_optimum
+from gamec_solvers.sparse.matrix import fractions
 from gamec_solvers.sparse.program import Optimum
 
 # The most sequences of both sides, and the most cells and edges, of a game that is worked in rationals:
@@ -33,11 +34,13 @@ class Proof(NamedTuple):
 class RationalGame:
     """The true game, or if a float went into it, the game that its floats spell."""
 
-    def __init__(self, floats: SequenceForm, control: Control) -> None:
-        true = true_form(floats.layout)
+    def __init__(self, layout: Layout, offset: float, control: Control) -> None:
+        """`offset` is what was taken from every ending in the LP that the backend solves."""
+        true = true_cells(layout)
+        cells = true or rational_cells(layout, fractions(layout.stages.payment), fractions(layout.stages.weight))
         self.is_true = true is not None
-        self.form = true or floats.as_fractions()
-        self.program = self.form.program()
+        self.form = cells.form()
+        self.program = (cells.form(Fraction(offset)) if offset else self.form).program()
         self.polish, self.rescue = Effort(POLISH_EFFORT, control), Effort(RESCUE_EFFORT, control)
 
     def solve_near(self, estimate: Estimate, *, needed: bool) -> Proof | None:

@@ -11,7 +11,7 @@ from gamec_solvers.control import Control
 from gamec_solvers.hidden.bounds import Certifier, rounded_up
 from gamec_solvers.hidden.exact import AFFORDABLE, fits
 from gamec_solvers.hidden.figures import side_figures
-from gamec_solvers.hidden.form import Mixes, SequenceForm, true_form
+from gamec_solvers.hidden.form import Mixes, SequenceForm, true_cells
 from gamec_solvers.hidden.layout import Layout, move_counts
 from gamec_solvers.hidden.plans import joined
 from gamec_solvers.results import ExactHidden, ExactMix, HiddenSolution
@@ -27,7 +27,8 @@ def best_reply(
     """
     control.report("solving", 0)
     layout = Layout(game)
-    if exact_mix is not None and fits(layout, AFFORDABLE) and (form := true_form(layout)):
+    if exact_mix is not None and fits(layout, AFFORDABLE) and (cells := true_cells(layout)):
+        form = cells.form()
         mixes = _with_reply(form, side, joined(exact_mix))
         value = form.reply_value(side, mixes[1 - side])
         exact = ExactHidden(value, (form.trees[0].split(mixes[0]), form.trees[1].split(mixes[1])))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
+from gamec_solvers.arrays import Objects
 from gamec_solvers.hidden.layout import Layout
 from gamec_solvers.hidden.plans import ViewTree
 from gamec_solvers.sparse.matrix import Numbers, Sparse, fractions, totals
@@ -32,9 +34,6 @@ class SequenceForm:
     @property
     def trees(self) -> tuple[ViewTree, ...]:
         return self.layout.trees
-
-    def as_fractions(self) -> SequenceForm:
-        return SequenceForm(self.layout, fractions(self.chance), self.payoff.with_entries(fractions(self.payoff.entry)))
 
     def transfers(self, side: int, opposing_plan: Numbers) -> Numbers:
         """By sequence of `side`: what the first side gets after it and before the next move of `side`."""
@@ -105,12 +104,33 @@ class SequenceForm:
         return complete(0), complete(1)
 
 
-def float_form(layout: Layout) -> SequenceForm:
-    return SequenceForm.of(layout, layout.chances(layout.stages.weight), layout.stages.payment)
+class Cells(NamedTuple):
+    """The numbers of a game, as in `StageGame`."""
+
+    layout: Layout
+    payment: Numbers
+    stop: Numbers
+    weight: Numbers
+
+    def form(self, offset: Fraction | float = 0) -> SequenceForm:
+        """Play stops exactly once, so taking an offset from every ending changes the value alone."""
+        chance = self.layout.chances(self.weight)
+        chance = fractions(chance) if chance.dtype == object else chance
+        return SequenceForm.of(
+            self.layout, chance, self.payment - self.stop * np.array(offset) if offset else self.payment
+        )
 
 
-def true_form(layout: Layout) -> SequenceForm | None:
-    """The form in Fractions, unless a float went into the game."""
+def float_cells(layout: Layout) -> Cells:
+    return Cells(layout, layout.stages.payment, layout.stages.stop, layout.stages.weight)
+
+
+def rational_cells(layout: Layout, payment: Objects, weight: Objects) -> Cells:
+    return Cells(layout, payment, 1 - totals(layout.edge_cell, weight, len(payment)), weight)
+
+
+def true_cells(layout: Layout) -> Cells | None:
+    """In Fractions, unless a float went into the game."""
     stages = layout.stages
     cells = stages.exact_cells(np.arange(stages.node_count))
     if cells is None:
@@ -123,5 +143,4 @@ def true_form(layout: Layout) -> SequenceForm | None:
     for index, cell in enumerate(cells):
         for node, share in cell.successors:
             weight[first[index, node]] += share
-    payment = np.array([cell.payment for cell in cells], object)
-    return SequenceForm.of(layout, fractions(layout.chances(weight)), payment)
+    return rational_cells(layout, np.array([cell.payment for cell in cells], object), weight)

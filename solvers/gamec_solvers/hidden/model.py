@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from gamec_solvers.arrays import HiddenGame
-from gamec_solvers.hidden.form import float_form
+from gamec_solvers.hidden.form import float_cells
 from gamec_solvers.hidden.layout import Layout
 from gamec_solvers.sparse.program import named_constraints, new_model
 
@@ -31,7 +31,7 @@ def sequence_model(
         [f"{view}: {move}" for view, moves in zip(views, names, strict=True) for move in moves]
         for views, names in zip(view_names, move_names, strict=True)
     )
-    program = float_form(Layout(game)).program()
+    program = float_cells(Layout(game)).form().program()
     model = new_model("sequence form")
     model.p = pyo.Var(ours, within=pyo.NonNegativeReals)
     model.value = pyo.Var()

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gamec_solvers.arrays import HiddenGame
+from gamec_solvers.arrays import HiddenGame, StageGame
 from gamec_solvers.backends.engine import Engine
 from gamec_solvers.backends.protocol import Backend
 from gamec_solvers.control import Control
 from gamec_solvers.hidden.bounds import Certifier, exact_guarantee
 from gamec_solvers.hidden.exact import AFFORDABLE, CHEAP, Proof, RationalGame, fits
 from gamec_solvers.hidden.figures import side_figures
-from gamec_solvers.hidden.form import Mixes, SequenceForm
+from gamec_solvers.hidden.form import Mixes, SequenceForm, float_cells
 from gamec_solvers.hidden.layout import Layout
 from gamec_solvers.results import ExactHidden, HiddenSolution
 from gamec_solvers.sparse.estimates import CREDITABLE, Estimate, Units, estimates, typical_sizes
@@ -35,10 +35,12 @@ class _Search:
         self.form = self.certifier.form
         self.mixes = [tree.mix(np.zeros(tree.sequence_count - 1)) for tree in layout.trees]
         self.bounds = [-math.inf, math.inf]
+        self.offset = _common_offset(layout.stages)
         self.rational: RationalGame | None = None
 
     def run(self) -> HiddenSolution:
-        for estimate in estimates(self.form.program(), _scalings(self.form), self.engine, self.control):
+        level = float_cells(self.layout).form(self.offset) if self.offset else self.form
+        for estimate in estimates(level.program(), _scalings(level), self.engine, self.control):
             self._offer_estimate(estimate)
             if rational := self._rational_game():
                 if proof := rational.solve_near(estimate, needed=not self._closed()):
@@ -47,7 +49,7 @@ class _Search:
                 return self._solution()
         self._offer(self.form.mixes_from(*(np.zeros(tree.sequence_count) for tree in self.layout.trees)))
         if (rational := self._rational_game()) and (proof := rational.solve_afresh(needed=not self._closed())):
-            near = self.bounds[1] - self.bounds[0] <= CREDITABLE * typical_sizes(self.form.payoff.entry)[0]
+            near = self.bounds[1] - self.bounds[0] <= CREDITABLE * typical_sizes(level.payoff.entry)[0]
             return self._proved(rational, proof, self.engine.name if near else "rational")
         return self._solution()
 
@@ -60,7 +62,7 @@ class _Search:
             return None
         if not np.isfinite(self.form.payoff.entry).all():
             return None
-        self.rational = self.rational or RationalGame(self.form, self.control)
+        self.rational = self.rational or RationalGame(self.layout, self.offset, self.control)
         wanted = not self._closed() or (self.rational.is_true and self.rational.polish.left > 0)
         return self.rational if wanted else None
 
@@ -108,10 +110,21 @@ class _Search:
         )
 
 
+def _common_offset(stages: StageGame) -> float:
+    """What most endings pay, if it would drown the differences between them, and else 0."""
+    endings = np.sort(stages.payment[stages.stop == 1])
+    if not len(endings):
+        return 0.0
+    lower, middle, upper = endings[[len(endings) // 10, len(endings) // 2, -1 - len(endings) // 10]].tolist()
+    return float(middle) if abs(middle) > 100 * (upper - lower) else 0.0
+
+
 def _scalings(form: SequenceForm) -> Iterator[Units]:
     """Probabilities are left as they are, and payments are counted in a typical one."""
     ours, theirs = form.trees
-    for size in dict.fromkeys(typical_sizes(form.payoff.entry)):
+    largest, median = typical_sizes(form.payoff.entry)
+    between = 2.0 ** ((math.log2(largest) + math.log2(median)) // 2)
+    for size in dict.fromkeys((largest, median, between)):
         rows = np.repeat([size, 1.0], [theirs.sequence_count, ours.view_count])
         columns = np.repeat([1.0, size], [ours.sequence_count - 1, 1 + theirs.view_count])
         yield Units(rows, columns, size)

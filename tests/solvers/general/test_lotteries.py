@@ -10,6 +10,7 @@ from gamec_solvers.general import table
 from gamec_solvers.general.commitment import commitment_model, solve_commitment
 from gamec_solvers.general.correlated import correlated_model, solve_correlated
 from gamec_solvers.rational import Effort, Polyhedron
+from tests.solvers.backends.scripted import FAULTS, ScriptedBackend
 from tests.solvers.general.forms import CHICKEN, MOVING_FIRST, SCALES, form, random_payoffs, vertices
 
 backends = pytest.mark.parametrize("solver", ["highs", "glpk"])
@@ -135,3 +136,30 @@ def test_time_out(solve, payoffs):
     result = solve(form(payoffs), "auto", Control(deadline=0))
     assert (result.complete, result.verified, result.timed_out) == (False, False, True)
     assert result.equilibria[0].shortfall > 0
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_rationals_stand_in_for_a_faulty_backend(fault):
+    correlated = solve_correlated(form(CHICKEN), ScriptedBackend(fault), Control())
+    assert correlated.equilibria[0].exact_payoffs == (F(21, 4), F(21, 4))
+    committed = solve_commitment(form(MOVING_FIRST), ScriptedBackend(fault), Control())
+    assert committed.equilibria[0].exact_payoffs[0] == F(7, 2)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_faulty_backend_is_found_out(fault, floats_only):
+    assert not solve_correlated(form(CHICKEN), ScriptedBackend(fault), Control()).verified
+    committed = solve_commitment(form(MOVING_FIRST), ScriptedBackend(fault), Control())
+    assert not committed.verified
+    (found,) = committed.equilibria
+    assert found.regret == 0
+    assert found.payoffs[0] <= 3.5 <= found.payoffs[0] + found.shortfall
+
+
+@backends
+@pytest.mark.parametrize("shape", [(1, 1), (2, 2)])
+def test_readable_models_of_a_table_of_zeros(solver, shape):
+    zeros, moves = form(np.zeros((2, *shape), int)), [["a", "b"][:count] for count in shape]
+    for model in (correlated_model(zeros, ["Ann", "Bob"], moves), commitment_model(zeros, moves, 0)):
+        assert Engine(solver, Control()).solve_model(model) == "optimal"
+        assert sum(p.value for p in model.p.values()) == 1

@@ -128,11 +128,11 @@ def kuhn(scale=1, offset=0):
     return chance(*((1, deal(a, b)) for a, b in itertools.permutations((1, 2, 3), 2)))
 
 
-def leduc(ranks=3):
+def leduc(offset=0, ranks=3):
     def turn(cards, history, pot, raises, turns):
         mover, size = turns % 2, 2 if len(cards) == 2 else 4
         level = max(pot)
-        cells = [pay(pot[1] if mover else -pot[0])] if pot[mover] < level else []
+        cells = [pay(offset + (pot[1] if mover else -pot[0]))] if pot[mover] < level else []
         called = (*history, "call")
         cells.append(close(cards, called, level) if turns else go(turn(cards, called, pot, raises, 1)))
         if raises < 2:
@@ -143,7 +143,7 @@ def leduc(ranks=3):
     def close(cards, history, level):
         if len(cards) == 3:
             a, b = (card + ranks * (card == cards[2]) for card in cards[:2])
-            return pay(level * ((a > b) - (a < b)))
+            return pay(offset + level * ((a > b) - (a < b)))
         left = [(2 - cards.count(board), board) for board in range(ranks)]
         return go(chance(*((n, turn((*cards, board), history, (level, level), 0, 0)) for n, board in left if n)))
 

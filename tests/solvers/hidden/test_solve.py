@@ -13,6 +13,7 @@ from gamec_solvers.hidden import solve
 from gamec_solvers.hidden.model import sequence_model
 from gamec_solvers.hidden.plans import joined
 from gamec_solvers.hidden.solve import solve_hidden
+from tests.solvers.backends.scripted import FAULTS, ScriptedBackend
 from tests.solvers.hidden.games import (
     Node,
     brute_guarantee,
@@ -181,6 +182,40 @@ def test_reported_duals_are_optimal_in_the_readable_model(solver):
     assert [model.dual[reply] for reply in model.reply.values()] == pytest.approx([1, *duals])
 
 
+@pytest.mark.parametrize("fault", FAULTS)
+def test_rationals_stand_in_for_a_faulty_backend(fault):
+    solution = solve_hidden(build(kuhn()), ScriptedBackend(fault), Control())
+    assert (solution.solver, solution.exact.value) == ("rational", Fraction(-1, 18))
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_faulty_backend_gives_wide_but_sound_bounds(fault, floats_only):
+    root = kuhn()
+    solution = solve_hidden(build(root), ScriptedBackend(fault), Control())
+    assert solution.high - solution.low > 0.1
+    assert_sound(root, solution)
+
+
+def test_a_rough_answer_is_refined(floats_only):
+    class Rough(ScriptedBackend):
+        def solve(self, model, time_limit):
+            status = super().solve(model, time_limit)
+            for index, variable in enumerate(model.z.values()):
+                variable.value += 1e-6 * (index % 3)
+            return status
+
+    backend = Rough("honest")
+    solution = solve_hidden(build(kuhn()), backend, Control())
+    assert solution.high - solution.low < 1e-8
+    assert len(backend.time_limits) == 2
+
+
+@backends
+def test_an_offset_does_not_blur_a_large_game(solver):
+    solution = solve_hidden(build(leduc(offset=10**7)), solver, Control())
+    assert solution.value - 10**7 == pytest.approx(-0.085606424078, abs=1e-6)
+
+
 def test_time_out():
     root = kuhn()
     solution = solve_hidden(build(root), "auto", Control(deadline=0))
@@ -198,3 +233,9 @@ def test_imperfect_recall_is_refused():
     forgetful = [go(pick(0, "later", pay(amount), pay(0))) for amount in (1, -1)]
     with pytest.raises(ValueError, match="perfect recall"):
         solve_hidden(build(chance((1, pick(0, "first", *forgetful)))), "auto", Control())
+
+
+def test_the_readable_model_of_a_game_without_picks():
+    model = sequence_model(build(Node((None, None), [[pay(3)]])), ([], []), ([], []))
+    assert Engine("highs", Control()).solve_model(model) == "optimal"
+    assert (model.value.value, model.dual[model.reply["start"]]) == (3, 1)
