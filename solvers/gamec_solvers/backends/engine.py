@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gamec_solvers.arrays import Floats, Indices, Mask
+from gamec_solvers.arrays import Floats
 from gamec_solvers.backends.batches import run_backend, solve_in_batches
 from gamec_solvers.backends.protocol import Backend, Status
 from gamec_solvers.backends.registry import load_backend
+from gamec_solvers.backends.repair import Method, Repair
 from gamec_solvers.control import Control
 from gamec_solvers.errors import BackendUnavailable
 from gamec_solvers.matrix.answers import TableAnswers
 from gamec_solvers.matrix.few import solve_few
 from gamec_solvers.matrix.native import solve_natively
-from gamec_solvers.matrix.polish import polish
-from gamec_solvers.matrix.rescue import last_resort, solve_in_fractions
-from gamec_solvers.matrix.stack import Checked, Stack, check, pure_mixes
+from gamec_solvers.matrix.stack import Stack, check, pure_mixes
 
 if TYPE_CHECKING:
     from pyomo.core import ConcreteModel
@@ -29,13 +27,8 @@ _HIGHS_TABLES, _HIGHS_CELLS = 32, 4000
 # ...and only so many rounds of it, since a game with cycles may ask for its tables again and again.
 _HIGHS_ROUNDS = 100
 
-_FEW_CELLS = 64
+_FEW_CELLS = 64  # up to here, plain Python beats NumPy
 _CELLS_AT_ONCE = 1 << 16  # so that the working arrays stay in the processor's cache
-# An answer within this share of its table's spread has done the work, even if it needs finishing.
-_CREDITABLE = 1e-4
-# Gaps, as shares of the distance from floor to ceiling. An answer that is not settled is finished in fractions if it
-# is not close, or if few need that. Under `auto`, one that is not even near goes to the other backend.
-_CLOSE, _NEAR = 1e-14, 1e-11
 
 
 class Engine:
@@ -81,57 +74,29 @@ class Engine:
         return parts[0] if len(parts) == 1 else TableAnswers(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _solve(self, tables: Floats, backend: Backend | None) -> TableAnswers:
-        stack = Stack.of(tables)
-        answer = self._attempt(stack, backend)
+        stack, method = Stack.of(tables), self._method(backend)
+        answer = check(stack, method.solve(stack))
         (unsettled,) = (~answer.settled).nonzero()
-        self._work[backend.name if backend else "native"] += len(tables) - len(unsettled)
+        self._work[method.name] += len(tables) - len(unsettled)
         if len(unsettled):
-            allowance = 16 + len(tables) // 500
-            answer.put(unsettled, self._repair(tables[unsettled], answer.take(unsettled), backend, allowance))
+            repair = Repair(tables[unsettled], answer.take(unsettled), self._control)
+            repair.run(method, self._second_opinion(backend), allowance=16 + len(tables) // 500)
+            answer.put(unsettled, repair.answer)
+            self._work.update(repair.authors.tolist())
         return answer.unshifted(stack)
 
-    def _attempt(self, stack: Stack, backend: Backend | None) -> Checked:
+    def _method(self, backend: Backend | None) -> Method:
         if backend:
-            return check(stack, solve_in_batches(backend, stack, self._control))
-        return check(stack, solve_natively(stack, self._control))
+            return Method(backend.name, lambda stack: solve_in_batches(backend, stack, self._control))
+        return Method("native", lambda stack: solve_natively(stack, self._control))
 
-    def _repair(self, tables: Floats, answer: Checked, backend: Backend | None, allowance: int) -> Checked:
-        """Polish; then fractions; then, under `auto`, the other backend; then whatever is safest."""
-        stack = Stack.of(tables)
-        authors = np.full(len(tables), "none", object)
-
-        def beyond(share: float) -> Mask:
-            return ~(answer.settled | (answer.high - answer.low <= share * (stack.ceiling - stack.floor)))
-
-        def credit(author: str) -> None:
-            authors[(answer.high - answer.low <= _CREDITABLE * stack.spread()) & (authors == "none")] = author
-
-        def offer(wanted: Mask, method: Callable[[Indices], Checked], author: str) -> None:
-            if wanted.any():
-                (chosen,) = wanted.nonzero()
-                answer.put(chosen, answer.take(chosen).best_with(method(chosen)))
-                credit(author)
-
-        def polished(chosen: Indices) -> Checked:
-            return polish(stack.take(chosen), answer.take(chosen))
-
-        def in_fractions(chosen: Indices) -> Checked:
-            return check(stack.take(chosen), solve_in_fractions(tables[chosen], self._control))
-
-        def by_the_other(chosen: Indices) -> Checked:
-            rough = self._attempt(stack.take(chosen), None if backend else load_backend("highs"))
-            return rough.best_with(polish(stack.take(chosen), rough))
-
-        author = backend.name if backend else "native"
-        credit(author)
-        if not self._control.expired():
-            offer(authors == author, polished, author)
-        offer(beyond(_CLOSE) | (~answer.settled & ((~answer.settled).cumsum() <= allowance)), in_fractions, "rational")
-        if self._auto and not self._control.expired():
-            offer(beyond(_NEAR), by_the_other, "native" if backend else "highs")
-        offer(beyond(_CLOSE), lambda chosen: last_resort(stack.take(chosen)), "none")
-        self._work.update(authors.tolist())
-        return answer
+    def _second_opinion(self, backend: Backend | None) -> Method | None:
+        if not self._auto:
+            return None
+        if backend:
+            return self._method(None)
+        # Loaded only if it comes to that.
+        return Method("highs", lambda stack: solve_in_batches(load_backend("highs"), stack, self._control))
 
 
 def _named_backend(choice: str | Backend) -> Backend | None:

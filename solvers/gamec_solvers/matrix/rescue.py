@@ -13,7 +13,7 @@ from gamec_solvers.matrix.stack import Checked, Mixes, Stack, check, pure_mixes
 from gamec_solvers.rational import Effort, OutOfEffort
 
 _MOST_CELLS = 2500
-_EFFORT_FOR_A_TABLE = 2e6
+_EFFORT_FOR_A_TABLE = 1e7
 
 
 def solve_in_fractions(tables: Floats, control: Control) -> Mixes:

@@ -39,6 +39,10 @@ class Stack(NamedTuple):
         spread: Floats = np.ptp(self.cells, (0, 1))
         return spread
 
+    def loosened(self) -> Stack:
+        """The same tables, with the least and the greatest cell for floor and ceiling."""
+        return self._replace(floor=self.cells.min((0, 1)), ceiling=self.cells.max((0, 1)))
+
     def tamed(self) -> Floats:
         """The cells, scaled so that floor and ceiling are 1 apart, for solvers that work to fixed tolerances.
 

@@ -64,6 +64,15 @@ def test_the_backend_asked_for_solves_a_stack_in_silence(choice, shape, capfd, c
     assert (*capfd.readouterr(), caplog.text) == ("", "", "")
 
 
+@pytest.mark.parametrize("choice", ["native", "highs", "glpk"])
+def test_a_backend_keeps_its_name_on_tables_of_mixed_scales(choice):
+    for seed in range(40):
+        tables = noise((1, 4, 4), seed) * 10.0 ** (noise((1, 4, 4), seed + 100) % 24 - 10)
+        engine = Engine(choice, Control())
+        assert_optimal(tables, engine.solve_tables(tables))
+        assert engine.name == choice
+
+
 @pytest.mark.parametrize("choice", BACKENDS)
 def test_eight_threads_agree_with_one(choice):
     stacks = [noise((15, 4, 4), seed) for seed in range(8)]
