@@ -1,0 +1,137 @@
+"""The steps from a syntax tree to a checked program."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from gamec.check import implied, lints
+from gamec.check.building import known
+from gamec.check.definitions import Definitions
+from gamec.check.findings import Findings, in_file_order
+from gamec.check.names import Names, TableNode, declare_labels, statements_in, survey
+from gamec.check.statements import Statements
+from gamec.diagnostics import usage_error
+from gamec.limits import Limits
+from gamec.program import Program
+from gamec.suggest import choices_hint
+from gamec.tables.grid import Grid
+from gamec.tables.layout import lay_out
+from gamec.values.kinds import Run, Table, show
+from gamec_grammar import nodes, spell
+from gamec_grammar.nodes import Span
+
+# The table that takes the place of a declaration: from its file or from the caller. None for one written inline.
+TableSource = Callable[[TableNode], Grid[Any] | None]
+
+
+def check(tree: nodes.File, params: Mapping[str, object], tables: TableSource, limits: Limits) -> Program:
+    findings = Findings()
+    lints.check_declared_once(tree, findings)
+    names = survey(tree, findings)
+    param_names = [
+        name for name, each in names.definitions.items() if isinstance(each, nodes.Constant) and each.is_param
+    ]
+    _check_params_exist(params, param_names, names)
+    grids = _grids(tree, names, tables, findings)
+    declare_labels(tree, grids, names, findings)
+    if len(names.players) < 2:
+        findings.stop_if_wrong()
+
+    definitions = Definitions(tree, names, grids, params, limits, findings)
+    constants = definitions.all_constants()
+    rules, builder = definitions.rules, definitions.expressions.builder
+    span = _implied_span(tree, definitions)
+    moves = tuple(builder.items(span, [known(span, Run(own))], True) if own else None for own in rules.moves())
+    points = definitions.payoffs()
+
+    written = None if tree.program else _imply(tree, points, definitions)
+    statements = written.statements(span) if written else tree.program
+    names.variables.update(dict.fromkeys(written.variables if written else (), span))
+    body = Statements(definitions.expressions, moves).block(statements)
+
+    everything = list(statements_in(statements))
+    by_wins = lints.check_scoring(everything, findings)
+    lints.check_race_alone(tree, findings)
+    findings.stop_if_wrong()
+    lints.check_rules_read(definitions, findings)
+    findings.stop_if_wrong()
+    hidden = any(getattr(statement, "seen_by", None) is not None for statement in everything)
+    lints.warn_of_unused(tree, definitions, hidden)
+    lints.warn_of_rates(tree, grids, findings)
+    if points and not by_wins:
+        lints.warn_of_mixed_payoffs(points, span, findings)
+
+    transfers = not any(isinstance(statement, nodes.Gets) for statement in everything)
+    return Program(
+        title=next((each.text for each in tree.declarations if isinstance(each, nodes.Title)), None),
+        players=tuple(names.players.values()),
+        params={name: constants[name] for name in param_names},
+        constants=constants,
+        labels=names.labels,
+        moves=moves,
+        points=points,
+        body=body,
+        by_wins=by_wins,
+        zero_sum=transfers and len(names.players) == 2,
+        hidden=hidden,
+        warnings=tuple(in_file_order(findings.warnings)),
+        notes=tuple(findings.notes),
+        implied=written and written.text,
+        shown_as=written.variables if written else {},
+    )
+
+
+def _check_params_exist(params: Mapping[str, object], declared: list[str], names: Names) -> None:
+    for name in params:
+        if name not in declared:
+            hint = choices_hint(str(name), declared, "parameters")
+            if name in names.definitions:
+                hint = f"Declare it with `param {name} = …`, and it can be set."
+            raise usage_error("unknown-param", f"The game has no parameter `{name}`.", hint)
+
+
+def _grids(tree: nodes.File, names: Names, tables: TableSource, findings: Findings) -> dict[Span, Grid[Any]]:
+    constants = {name for name in names.definitions if names.role(name) == "constant"}
+    grids = {}
+    for each in tree.declarations:
+        if isinstance(each, TableNode):
+            with findings.part(each.span):
+                if grid := tables(each):
+                    grids[each.span] = grid
+                elif isinstance(each, nodes.Table):
+                    grids[each.span] = lay_out(each, constants)
+    findings.stop_if_wrong()  # without a table's headings, every use of its moves would be an error too
+    return grids
+
+
+def _implied_span(tree: nodes.File, definitions: Definitions) -> Span:
+    races = [each for each in tree.declarations if isinstance(each, nodes.FirstTo)]
+    candidates: list[nodes.Node] = [*races, *definitions.rules.declarations, *tree.declarations]
+    return candidates[0].span if candidates else Span(1, 1, 1, 1)
+
+
+def _imply(tree: nodes.File, points: Table | None, definitions: Definitions) -> implied.Implied:
+    expressions = definitions.expressions
+    findings, names, span = expressions.findings, expressions.names, _implied_span(tree, definitions)
+    if not definitions.rules.declarations:
+        hint = "Add rules such as `R beats S`, a `table:` with no name, or a program that begins `both pick x, y`."
+        findings.error("no-rules", "This game has no rules and no program.", span, hint)
+    elif len(names.players) > 2:
+        message = f"Rules alone make a game for two players, and this has {len(names.players)}."
+        findings.error("needs-two-players", message, span, "Write a program: `together:`, with a pick for each player.")
+    elif isinstance(own := names.definitions.get("points"), nodes.Function | TableNode):
+        findings.error("duplicate-name", "`points` already stands for the rules.", own.span, "Rename this one.")
+    findings.stop_if_wrong()
+    assert points
+    for rule in tree.declarations:
+        if isinstance(rule, nodes.FirstTo):
+            with findings.part(rule.goal.span):
+                goal = expressions.constant(rule.goal)
+                implied.check_race(rule, goal, points, definitions.rules.moves(), names, findings)
+                named = isinstance(rule.goal, nodes.Name) and spell(rule.goal.text)
+                return implied.race(
+                    rule, named or (show(goal) if isinstance(goal, int) else f"({show(goal)})"), points, names
+                )
+    findings.stop_if_wrong()
+    return implied.one_round(points, names)

@@ -1,0 +1,276 @@
+"""Check expressions: look their names up, and catch the slips that can be seen without playing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple, Protocol
+
+from gamec import program
+from gamec.check.building import Builder, known
+from gamec.check.findings import Findings, Reported
+from gamec.check.names import Names
+from gamec.program import Expr, Known
+from gamec.stack import Stack
+from gamec.suggest import did_you_mean, listing
+from gamec.values.functions import FUNCTIONS
+from gamec.values.kinds import Label, Run, Table, Value, brief, is_number, simplest
+from gamec_grammar import nodes
+from gamec_grammar.nodes import Span
+
+_OTHER_LANGUAGES = {
+    "range": "Write a range as `1..5`; both ends are included.",
+    "round": "Write `floor(x + 1/2)`.",
+    "int": "Write `floor(x)`.",
+    "float": "Numbers are exact and need no converting.",
+    "pow": "Write `x ^ y`.",
+    "ln": "Write `log(x)`.",
+    "factorial": "Write `prod(1..n)`.",
+    "count": "Write `sum(x == item for x in collection)`.",
+    "set": "Write a set in braces: `{1, 2}`, `{1..n}`, `{x for x in t}` or `{}`.",
+    "tuple": "Write a tuple in brackets: `(1, 2)` or `(x for x in collection)`.",
+    "list": "Write a tuple in brackets: `(1, 2)` or `(x for x in collection)`.",
+    "combinations": "Write `subsets(collection, k)`.",
+    **dict.fromkeys(
+        ("random", "randint", "choice", "roll"), "Draw on a line of its own: `chance picks die from 1..6`."
+    ),
+}
+
+
+class Place(NamedTuple):
+    """Where an expression stands."""
+
+    local: frozenset[str] = frozenset()  # parameters, and the variables of comprehensions
+    in_program: bool = False
+
+
+class Constants(Protocol):
+    def value(self, name: nodes.Name) -> Value: ...
+    def function(self, name: nodes.Name) -> tuple[tuple[str, ...], Expr]: ...
+    def points(self, span: Span) -> Table: ...
+
+
+class Expressions:
+    def __init__(self, names: Names, constants: Constants, builder: Builder, findings: Findings) -> None:
+        self.names, self.builder, self.findings = names, builder, findings
+        self.variables_read: set[str] = set()
+        self._constants = constants
+        self._stack = Stack()
+
+    def check(self, node: nodes.Expr, place: Place) -> Expr:
+        return self._stack.descend(_METHODS[type(node)], self, node, place)
+
+    def each(self, parts: Sequence[nodes.Expr], place: Place) -> list[Expr]:
+        """Check all the parts, even after an error in one."""
+        checked = []
+        for part in parts:
+            with self.findings.part(part.span):
+                checked.append(self.check(part, place))
+        if len(checked) < len(parts):
+            raise Reported
+        return checked
+
+    def constant(self, node: nodes.Expr) -> Value:
+        expr = self.check(node, Place())
+        return expr.value if isinstance(expr, Known) else self.builder.evaluator.constant(expr)
+
+    def items(self, parts: Sequence[nodes.Expr], place: Place) -> program.Items:
+        span = Span(*parts[0].span[:2], *parts[-1].span[2:])
+        written_out = len(parts) == 1 and isinstance(parts[0], nodes.TupleDisplay)
+        checked = self.each(parts, place)
+        if written_out:
+            message = "A tuple that is written out is one item, so this list has one item only."
+            self.findings.warn("lone-tuple", message, span, "For several items, leave out the outer brackets.")
+        return self.builder.items(span, checked, len(parts) == 1 and not written_out)
+
+    def _literal(self, node: nodes.Number | nodes.Truth, _place: Place) -> Expr:
+        return known(node.span, simplest(node.value))
+
+    def _name(self, node: nodes.Name, place: Place) -> Expr:
+        name, role = node.text, self.names.role(node.text)
+        if name in place.local or (role == "variable" and place.in_program):
+            self.variables_read.add(name)
+            return program.Variable(node.span, frozenset([name]), name)
+        if role == "player":
+            return known(node.span, self.names.players[name])
+        if role == "constant":
+            return known(node.span, self._constants.value(node))
+        if role == "variable":
+            message = f"`{name}` is a variable of the program, which a declaration cannot read."
+            hint = f"Make it a constant with `let {name} = …`, or pass it to a function as an argument."
+            raise self.findings.error("variable-in-declaration", message, node.span, hint)
+        if label := self.names.labels.get(name.casefold()):
+            return known(node.span, label)
+        raise self.findings.error(
+            "unknown-name", f"Nothing is called `{name}`.", node.span, self._name_hint(name, place)
+        )
+
+    def _name_hint(self, name: str, place: Place) -> str:
+        if name in self.names.definitions or name in FUNCTIONS or name == "points":
+            return f"`{name}` is a function: call it, as in `{name}(…)`. For a variable, set it first."
+        if name.upper() in ("P1", "P2", "P3") and name.upper() not in self.names.players:
+            return f"The players are {listing(self.names.players)}. `players …` names them."
+        return did_you_mean(name, [*self.names.spellings(), *sorted(place.local)]) or (
+            f"Declare it: a player in `players`, a move in `moves`, a constant with `let {name} = …`, "
+            f"or a variable with `{name} = …`."
+        )
+
+    def _unary(self, node: nodes.Unary, place: Place) -> Expr:
+        operand = self.check(node.operand, place)
+        if node.operator == "+":
+            return operand
+        return self.builder.operation(node.span, "-x" if node.operator == "-" else "not x", [operand])
+
+    def _arithmetic(self, node: nodes.Arithmetic, place: Place) -> Expr:
+        operands = self.each(node.operands, place)
+        return self.builder.build(program.Arithmetic, node.span, operands, tuple(operands), node.operators)
+
+    def _comparison(self, node: nodes.Comparison, place: Place) -> Expr:
+        last = node.operands[-1]
+        if len(node.operators) == 1 and node.operators[0] in ("in", "not in") and isinstance(last, nodes.Range):
+            # The range is never built, so it can be of any length.
+            inside = self.builder.operation(node.span, "in ..", self.each([node.operands[0], *_ends(last)], place))
+            return inside if node.operators[0] == "in" else self.builder.operation(node.span, "not x", [inside])
+        operands = self.each(node.operands, place)
+        links = [
+            self.builder.build(program.Comparison, node.span, (left, right), symbol, left, right)
+            for symbol, left, right in zip(node.operators, operands, operands[1:], strict=False)
+        ]
+        return self.builder.all_of(node.span, links)
+
+    def _logic(self, node: nodes.Logic, place: Place) -> Expr:
+        operands = self.each(node.operands, place)
+        for written, operand in zip(node.operands, operands, strict=True):
+            value = operand.value if isinstance(operand, Known) else None
+            if isinstance(written, nodes.Number) or isinstance(value, Label):
+                message = f"`{node.operator}` joins conditions, and `{brief(value)}` is not one."
+                hint = f"Write each comparison in full (`… {node.operator} x == {brief(value)}`), or use `x in {{…}}`."
+                raise self.findings.error("not-a-condition", message, written.span, hint)
+        return self.builder.build(program.Logic, node.span, operands, node.operator, tuple(operands))
+
+    def _conditional(self, node: nodes.Conditional, place: Place) -> Expr:
+        parts = self.each([*(part for case in node.cases for part in case), node.otherwise], place)
+        cases = tuple(zip(parts[:-1:2], parts[1::2], strict=True))
+        return self.builder.build(program.Conditional, node.span, parts, cases, parts[-1])
+
+    def _range(self, node: nodes.Range, place: Place) -> Expr:
+        result = self.builder.operation(node.span, "..", ends := self.each(_ends(node), place))
+        if isinstance(result, Known) and not result.value:
+            start, stop = (brief(end.value) for end in ends[:2] if isinstance(end, Known))
+            hint = None if node.step else f"To count down, write `{start}..{stop} step -1`."
+            self.findings.warn("empty-range", f"The range {start}..{stop} is empty.", node.span, hint)
+        return result
+
+    def _tuple(self, node: nodes.TupleDisplay, place: Place) -> Expr:
+        return self.builder.operation(node.span, "()", self.each(node.items, place))
+
+    def _set(self, node: nodes.SetDisplay, place: Place) -> Expr:
+        items = self.each(node.items, place)
+        seen: set[Value] = set()
+        for item in items:
+            if isinstance(item, Known):
+                members = item.value if isinstance(item.value, Run) else (item.value,)
+                if repeated := [member for member in members if member in seen]:
+                    message = f"A set holds each item once, but {brief(repeated[0])} is listed twice."
+                    hint = "To keep repeats, use a tuple, `(1, 1)`, and take items out with `without(tuple, item)`."
+                    raise self.findings.error("repeat-in-set", message, item.span, hint)
+                seen.update(members)
+        return self.builder.operation(node.span, "{}", items)
+
+    def _index(self, node: nodes.Index, place: Place) -> Expr:
+        return self.builder.operation(node.span, "x[i]", self.each([node.collection, node.index], place))
+
+    def _comprehension(self, node: nodes.Comprehension, place: Place, into: str | None = None) -> Expr:
+        clauses = []
+        for clause in node.clauses:
+            items = self.items(clause.items, place)
+            place = self.with_local(place, clause.variable)
+            condition = clause.condition and self.check(clause.condition, place)
+            clauses.append(program.Clause(clause.variable.text, items, condition))
+        element = self.check(node.element, place)
+        reads = element.reads
+        for checked in reversed(clauses):
+            reads = (reads - {checked.variable}) | checked.reads
+        parts = [element, *(part for each in clauses for part in (each.items, each.condition) if part)]
+        expr = program.Comprehension(node.span, reads, into or node.kind, element, tuple(clauses))
+        return self.builder.finish(expr, parts)
+
+    def with_local(self, place: Place, name: nodes.Name) -> Place:
+        label = self.names.labels.get(name.text.casefold())
+        if label and label.name == name.text:
+            self.findings.warn(
+                "hides-label", f"Here, `{name.text}` hides the move of that name.", name.span, "Rename one."
+            )
+        return place._replace(local=place.local | {name.text})
+
+    def _call(self, node: nodes.Call, place: Place) -> Expr:
+        name = node.function.text
+        definition = self.names.definitions.get(name)
+        if isinstance(definition, nodes.Function) and name not in place.local:
+            self._count(node, len(definition.parameters), f"{name}({', '.join(p.text for p in definition.parameters)})")
+            arguments = self.each(node.arguments, place)
+            parameters, body = self._constants.function(node.function)
+            call = program.Call(node.span, program.reads_of(arguments), parameters, body, tuple(arguments))
+            return self.builder.finish(call, [body, *arguments])
+        built_in = name.lower() in (*FUNCTIONS, "points", "other")
+        if built_in and not isinstance(definition, nodes.Table | nodes.TableFile):
+            return self._built_in(node, name.lower(), place)
+        if name in place.local or self.names.role(name) in ("constant", "variable"):
+            return self._lookup(node, self._name(node.function, place), place)
+        functions = [*FUNCTIONS, "points", "other", *self.names.definitions]
+        hint = _OTHER_LANGUAGES.get(name) or did_you_mean(name, functions) or f"Define it: `let {name}(x) = …`."
+        raise self.findings.error("unknown-function", f"No function or table is called `{name}`.", node.span, hint)
+
+    def _built_in(self, node: nodes.Call, name: str, place: Place) -> Expr:
+        if name == "points":
+            return self._lookup(node, known(node.span, self._constants.points(node.span)), place)
+        if name == "other":
+            self._count(node, 1, "other(player)")
+            players = tuple(self.names.players.values())
+            if len(players) > 2:
+                message = f"`other` needs a game of two players, and this has {len(players)}."
+                hint = f"Index a tuple by the player, as in `({listing(p.name for p in players[1:] + players[:1])})[mover]`."
+                raise self.findings.error("needs-two-players", message, node.span, hint)
+            arguments = [*self.each(node.arguments, place), known(node.span, players)]
+            return self.builder.operation(node.span, "other of", arguments)
+        self._count(node, FUNCTIONS[name].arity or max(1, len(node.arguments)), FUNCTIONS[name].usage)
+        if name in ("sum", "any", "all") and isinstance(only := node.arguments[0], nodes.Comprehension):
+            if only.kind == "tuple":
+                return self._comprehension(only, place, into=name)
+        return self.builder.operation(node.span, name, self.each(node.arguments, place))
+
+    def _lookup(self, node: nodes.Call, table: Expr, place: Place) -> Expr:
+        if isinstance(table, Known) and not isinstance(table.value, Table):
+            name = node.function.text
+            hint = f"To multiply, write `{name} * (…)`." if is_number(table.value) else f"To index, write `{name}[…]`."
+            raise self.findings.error("wrong-kind", f"`{name}` is not a function or a table.", node.span, hint)
+        self._count(node, 2, f"{node.function.text}(row, column)")
+        parts = [table, *self.each(node.arguments, place)]
+        return self.builder.build(program.Lookup, node.span, parts, *parts)
+
+    def _count(self, node: nodes.Call, wanted: int, usage: str) -> None:
+        if len(node.arguments) != wanted:
+            message = f"`{node.function.text}` takes {wanted} argument{'s' * (wanted != 1)}, not {len(node.arguments)}."
+            raise self.findings.error("argument-count", message, node.span, f"Write it as `{usage}`.")
+
+
+def _ends(node: nodes.Range) -> list[nodes.Expr]:
+    return [node.start, node.stop, node.step or nodes.Number(node.span, Fraction(1))]
+
+
+_METHODS: dict[type, Callable[[Expressions, Any, Place], Expr]] = {
+    nodes.Number: Expressions._literal,
+    nodes.Truth: Expressions._literal,
+    nodes.Name: Expressions._name,
+    nodes.Unary: Expressions._unary,
+    nodes.Arithmetic: Expressions._arithmetic,
+    nodes.Comparison: Expressions._comparison,
+    nodes.Logic: Expressions._logic,
+    nodes.Conditional: Expressions._conditional,
+    nodes.Range: Expressions._range,
+    nodes.TupleDisplay: Expressions._tuple,
+    nodes.SetDisplay: Expressions._set,
+    nodes.Index: Expressions._index,
+    nodes.Comprehension: Expressions._comprehension,
+    nodes.Call: Expressions._call,
+}

@@ -1,0 +1,60 @@
+"""Gather errors and warnings, so that a user sees all of them at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gamec.diagnostics import Diagnostic, GameError, UsageError
+from gamec.values.faults import Fault
+from gamec_grammar.nodes import Span
+
+MOST_ERRORS = 50
+
+
+class Reported(Exception):
+    """Gives up on a part of the game whose error has been recorded already."""
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.errors: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
+        self.notes: list[str] = []
+
+    def error(self, code: str, message: str, span: Span | None, hint: str | None = None) -> Reported:
+        """Record an error. Raise the result to give up on the part at hand."""
+        self._record(Diagnostic(code, message, span, hint))
+        return Reported()
+
+    def warn(self, code: str, message: str, span: Span | None, hint: str | None = None) -> None:
+        self.warnings.append(Diagnostic(code, message, span, hint))
+
+    @contextmanager
+    def part(self, span: Span | None) -> Iterator[None]:
+        """An error in this part of the game does not stop the others from being checked."""
+        try:
+            yield
+        except Reported:
+            pass
+        except Fault as fault:
+            fault.span = fault.span or span
+            self._record(fault.diagnostic())
+        except GameError as failure:
+            if isinstance(failure, UsageError) or len(self.errors) >= MOST_ERRORS:
+                raise
+            self.errors += failure.diagnostics
+
+    def _record(self, diagnostic: Diagnostic) -> None:
+        if diagnostic not in self.errors:
+            self.errors.append(diagnostic)
+        if len(self.errors) >= MOST_ERRORS:
+            self.stop_if_wrong()
+
+    def stop_if_wrong(self) -> None:
+        if self.errors:
+            raise GameError(in_file_order(self.errors))
+
+
+def in_file_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    return sorted(dict.fromkeys(diagnostics), key=lambda found: (found.line or 0, found.column or 0))

@@ -1,0 +1,96 @@
+"""Checks on the game as a whole: parts that contradict each other, or that nothing uses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from gamec.check.definitions import POINTS, Definitions
+from gamec.check.findings import Findings
+from gamec.check.implied import has_pairs
+from gamec.check.names import TableNode, statements_in, variables_set
+from gamec.suggest import did_you_mean
+from gamec.tables.grid import Grid
+from gamec.tables.mirror import mirror_warnings
+from gamec.values.kinds import Table
+from gamec_grammar import nodes
+from gamec_grammar.nodes import Span
+
+
+def check_declared_once(tree: nodes.File, findings: Findings) -> None:
+    for kind, word in ((nodes.Title, "game"), (nodes.Players, "players"), (nodes.FirstTo, "first to")):
+        found = [each for each in tree.declarations if isinstance(each, kind)]
+        for extra in found[1:]:
+            message = f"`{word}` is already given on line {found[0].span.line}."
+            findings.error("duplicate-declaration", message, extra.span, "Remove one of the two.")
+
+
+def check_race_alone(tree: nodes.File, findings: Findings) -> None:
+    for each in tree.declarations:
+        if isinstance(each, nodes.FirstTo) and tree.program:
+            message = f"`first to` stands for a program, and there is another from line {tree.program[0].span.line}."
+            hint = "`gamec compile --to game` writes out the program behind `first to`, for you to change."
+            findings.error("two-programs", message, each.span, hint)
+
+
+def check_scoring(statements: Sequence[nodes.Statement], findings: Findings) -> bool:
+    """Whether the game is scored by wins."""
+    wins = [each for each in statements if isinstance(each, nodes.End) and each.kind != "stop"]
+    payments = [each for each in statements if isinstance(each, nodes.Pays | nodes.Gets | nodes.Discount)]
+    if wins and payments:
+        word = type(payments[0]).__name__.lower()
+        message = (
+            f"A game is scored by wins or by payments, but line {wins[0].span.line} has `{wins[0].kind}` "
+            f"and line {payments[0].span.line} has `{word}`."
+        )
+        hint = "To score by payments, write a win as a payment followed by `stop`."
+        findings.error("two-scorings", message, max(wins[0].span, payments[0].span), hint)
+    elif not wins and all(isinstance(each, nodes.Discount) for each in payments) and not findings.errors:
+        hint = "Add a line such as `P2 pays 1` or `P1 wins`."
+        findings.error("no-scoring", "Nothing is paid in this game, and no one wins.", statements[-1].span, hint)
+    return bool(wins)
+
+
+def check_rules_read(definitions: Definitions, findings: Findings) -> None:
+    if definitions.rules.declarations and POINTS not in definitions.used():
+        message = "The program never reads these rules, so they would have no effect."
+        hint = "Read them with `points`, as in `P2 pays points(x, y)`, or remove them."
+        findings.error("unread-rules", message, definitions.rules.declarations[0].span, hint)
+
+
+def warn_of_unused(tree: nodes.File, definitions: Definitions, hidden: bool) -> None:
+    expressions = definitions.expressions
+    names, findings = expressions.names, expressions.findings
+    used = definitions.used()
+    for name, definition in names.definitions.items():
+        matters = isinstance(definition, TableNode) or (isinstance(definition, nodes.Constant) and definition.is_param)
+        if matters and name not in used:
+            findings.warn("unused", f"Nothing uses `{name}`, so it has no effect on the answer.", definition.span)
+    quiet = set(expressions.variables_read)
+    for statement in statements_in(tree.program):
+        # A pick that is seen can be a signal, even if nothing reads it.
+        if isinstance(statement, nodes.Assign) or (isinstance(statement, nodes.Pick | nodes.BothPick) and not hidden):
+            for variable in variables_set(statement):
+                if variable.text not in quiet and not variable.text.startswith("_"):
+                    quiet.add(variable.text)
+                    hint = did_you_mean(variable.text, expressions.variables_read)
+                    message = f"Nothing reads `{variable.text}`, so it has no effect on the answer."
+                    findings.warn("unused", message, variable.span, hint)
+
+
+def warn_of_rates(tree: nodes.File, grids: Mapping[Span, Grid[Any]], findings: Findings) -> None:
+    for each in tree.declarations:
+        if not (grid := grids.get(each.span)):
+            continue
+        if not isinstance(grid.cells[0][0], nodes.Node):  # its spans lie in another file, or in none
+            findings.warnings += [replace(found, span=each.span) for found in mirror_warnings(grid)]
+        elif all(isinstance(cell, nodes.Number) for row in grid.cells for cell in row):
+            numbers = [[cell.value for cell in row] for row in grid.cells]
+            findings.warnings += mirror_warnings(replace(grid, cells=numbers))
+
+
+def warn_of_mixed_payoffs(points: Table, span: Span, findings: Findings) -> None:
+    if has_pairs(points) and any(type(cell) is not tuple and cell for cell in points.cells):
+        message = "Some payoffs are pairs and some are single numbers. A single number n counts as (n, -n)."
+        findings.warn("mixed-payoffs", message, span, "To be sure, write each as a pair.")

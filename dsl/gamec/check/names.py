@@ -1,0 +1,180 @@
+"""Find every name that a file declares: players, constants, functions, variables and labels."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from gamec.check.findings import Findings
+from gamec.suggest import did_you_mean
+from gamec.tables.grid import Grid
+from gamec.values.kinds import Label, Player
+from gamec_grammar import nodes
+from gamec_grammar.nodes import Span
+
+TableNode = nodes.Table | nodes.TableFile
+Definition = nodes.Constant | nodes.Function | TableNode
+
+
+@dataclass
+class Names:
+    players: dict[str, Player] = field(default_factory=dict)
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    variables: dict[str, Span] = field(default_factory=dict)  # each with the place where it is first set
+    labels: dict[str, Label] = field(default_factory=dict)  # by case-folded name
+
+    def role(self, name: str) -> str | None:
+        """What a name stands for, apart from labels and functions."""
+        if name in self.players:
+            return "player"
+        if name in self.definitions and not isinstance(self.definitions[name], nodes.Function):
+            return "constant"
+        return "variable" if name in self.variables else None
+
+    def spellings(self) -> list[str]:
+        return [*(label.name for label in self.labels.values()), *self.players, *self.definitions, *self.variables]
+
+
+class _Mention(NamedTuple):
+    """A place that declares a label."""
+
+    text: str
+    span: Span
+    group: Span  # the list, rule or table that it stands in
+    listed: bool = False  # by `moves`
+
+
+def statements_in(block: nodes.Block) -> Iterator[nodes.Statement]:
+    """All of them, at any depth, in the order of the text."""
+    waiting = list(reversed(block))
+    while waiting:
+        yield (statement := waiting.pop())
+        inner: Sequence[nodes.Statement] = ()
+        match statement:
+            case nodes.If():
+                inner = [*(each for _, body in statement.cases for each in body), *statement.otherwise]
+            case nodes.WithChance():
+                inner = statement.body + statement.otherwise
+            case nodes.While() | nodes.For():
+                inner = statement.body
+            case nodes.Together():
+                inner = statement.picks
+        waiting += reversed(inner)
+
+
+def variables_set(statement: nodes.Statement) -> Sequence[nodes.Name]:
+    match statement:
+        case nodes.Pick() | nodes.ChancePick() | nodes.For():
+            return [statement.variable]
+        case nodes.BothPick():
+            return statement.variables
+        case nodes.Assign():
+            return [target.name for target in statement.targets]
+    return []
+
+
+def survey(tree: nodes.File, findings: Findings) -> Names:
+    """Everything but the labels, which need the tables' headings."""
+    names = Names()
+    declared = [each for each in tree.declarations if isinstance(each, nodes.Players)]
+    for name in declared[0].names if declared else ():
+        if name.text in names.players:
+            findings.error("duplicate-name", f"Two players are called `{name.text}`.", name.span)
+        names.players.setdefault(name.text, Player(name.text, len(names.players)))
+    if declared and len(declared[0].names) < 2:
+        hint = f"Add an opponent, even one who never picks: `players {declared[0].names[0].text}, House`."
+        findings.error("too-few-players", "A game needs two players or more.", declared[0].span, hint)
+    names.players = names.players or {"P1": Player("P1", 0), "P2": Player("P2", 1)}
+
+    for declaration in tree.declarations:
+        if isinstance(declaration, Definition) and (defined := declaration.name):
+            if defined.text in names.players or defined.text in names.definitions:
+                role = names.role(defined.text) or "function"
+                findings.error("duplicate-name", f"`{defined.text}` is already a {role}.", defined.span, "Rename one.")
+            else:
+                names.definitions[defined.text] = declaration
+    for statement in statements_in(tree.program):
+        for name in variables_set(statement):
+            if (taken := names.role(name.text)) in ("player", "constant"):
+                hint = f"For a variable, leave out `let` or `param`, and write `{name.text} = …` in the program."
+                message = f"`{name.text}` is a {taken}, so it cannot be set."
+                findings.error("not-a-variable", message, name.span, hint if taken == "constant" else None)
+            else:
+                names.variables.setdefault(name.text, name.span)
+    return names
+
+
+def declare_labels(tree: nodes.File, grids: Mapping[Span, Grid[Any]], names: Names, findings: Findings) -> None:
+    mentions = [*_in_declarations(tree, grids, names), *_in_picks(tree, names)]
+    first: dict[str, _Mention] = {}
+    for mention in sorted(mentions, key=lambda mention: mention.span):
+        first.setdefault(mention.text.casefold(), mention)
+        if role := names.role(mention.text):
+            message = f"`{mention.text}` is both a move and a {role}."
+            findings.error("name-clash", message, mention.span, f"Rename the {role}.")
+    for mention in sorted(mentions, key=lambda mention: (not mention.listed, mention.span)):
+        key = mention.text.casefold()
+        names.labels.setdefault(key, Label(first[key].text, len(names.labels)))
+    _warn_of_near_twins(mentions, first, findings)
+    _warn_of_strangers(tree, mentions, names, findings)
+
+
+def _bare(items: Sequence[nodes.Expr], names: Names) -> list[nodes.Name]:
+    return [item for item in items if isinstance(item, nodes.Name) and not names.role(item.text)]
+
+
+def _in_declarations(tree: nodes.File, grids: Mapping[Span, Grid[Any]], names: Names) -> Iterator[_Mention]:
+    for each in tree.declarations:
+        if isinstance(each, nodes.Moves):
+            yield from (_Mention(name.text, name.span, each.span, True) for name in _bare(each.items, names))
+        elif isinstance(each, nodes.Beats | nodes.Scores):
+            moves = (each.winner, *each.losers) if isinstance(each, nodes.Beats) else (each.row, each.column)
+            yield from (_Mention(move.text, move.span, each.span) for move in moves if isinstance(move, nodes.Name))
+        elif grid := grids.get(each.span):
+            inline = isinstance(each, nodes.Table)  # the spans of a file's headings lie in that file
+            for heading in (*grid.columns, *grid.rows):
+                if isinstance(heading.name, str):
+                    yield _Mention(heading.name, (inline and heading.span) or each.span, each.span)
+
+
+def _pick_lists(tree: nodes.File) -> Iterator[tuple[Span, Sequence[nodes.Expr]]]:
+    for each in statements_in(tree.program):
+        if isinstance(each, nodes.Pick | nodes.BothPick | nodes.ChancePick) and each.items and len(each.items) > 1:
+            yield each.span, each.items
+
+
+def _in_picks(tree: nodes.File, names: Names) -> Iterator[_Mention]:
+    for span, items in _pick_lists(tree):
+        yield from (_Mention(name.text, name.span, span) for name in _bare(items, names))
+
+
+def _warn_of_near_twins(mentions: list[_Mention], first: dict[str, _Mention], findings: Findings) -> None:
+    """Two labels one slip of the finger apart, unless they were put side by side, as `hold, fold` are."""
+    groups: dict[str, set[Span]] = defaultdict(set)
+    for mention in mentions:
+        groups[mention.text.casefold()].add(mention.group)
+    neighbours: dict[str, list[str]] = defaultdict(list)  # by what is left when at most one letter is dropped
+    for key in first:
+        if 3 <= len(key) <= 40 and not any(map(str.isdigit, key)):
+            for stub in {key, *(key[:place] + key[place + 1 :] for place in range(len(key)))}:
+                neighbours[stub].append(key)
+    for stub, keys in sorted(neighbours.items()):
+        slip, meant = sorted(reversed(keys[:2]), key=lambda key: len(groups[key])) if len(keys) > 1 else ("", "")
+        if slip and len(stub) >= 3 and len(groups[slip]) == 1 and not groups[slip] & groups[meant]:
+            message = f"`{first[slip].text}` and `{first[meant].text}` are two different labels."
+            hint = f"If they are meant to be one, write `{first[meant].text}`. If not, list both in `moves`."
+            findings.warn("similar-labels", message, first[slip].span, hint)
+
+
+def _warn_of_strangers(tree: nodes.File, mentions: list[_Mention], names: Names, findings: Findings) -> None:
+    """A label that is declared once, among numbers or variables, may be a misspelt variable."""
+    count = Counter(mention.text.casefold() for mention in mentions)
+    for _, items in _pick_lists(tree):
+        bare = _bare(items, names)
+        for name in bare if len(bare) < len(items) else ():
+            if count[name.text.casefold()] == 1:
+                hint = did_you_mean(name.text, [*names.variables, *names.definitions, *names.players])
+                message = f"`{name.text}` is a new label, in a list of numbers or variables."
+                findings.warn("new-label", message, name.span, hint or "If that is meant, list it in `moves` too.")

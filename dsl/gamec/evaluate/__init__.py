@@ -1,0 +1,1 @@
+"""Expressions, evaluated for many states at once."""

@@ -1,0 +1,262 @@
+"""Operators and functions on columns: by array where the values allow, and else one distinct value at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from gamec.evaluate.columns import (
+    LARGEST,
+    WIDEST,
+    Boxed,
+    Column,
+    Const,
+    Rationals,
+    Reals,
+    Tuples,
+    apply,
+    apply_whole,
+    as_rationals,
+    each_distinct,
+    filled,
+    is_truth,
+    merge,
+    over_one_bottom,
+    take,
+    tightened,
+    truths,
+    tuple_items,
+)
+from gamec.limits import Limits
+from gamec.values import operators
+from gamec.values.faults import number
+from gamec.values.functions import OPERATIONS, binomial
+from gamec.values.kinds import Value, is_collection
+from gamec.values.sizes import overflow
+from gamec_solvers.arrays import Floats, Mask
+
+Quick = Callable[[Sequence[Column], int, Limits], Column | None]
+
+
+def to_floats(column: Column, size: int, use: str) -> Floats:
+    """Each is within three roundings of the true number."""
+    if isinstance(column, Reals):
+        return column.data
+    if isinstance(column, Rationals):
+        result: Floats = column.top / column.bottom
+        return result
+    try:
+        if isinstance(column, Const):
+            return np.full(size, float(number(column.value, use)))
+        (values,), inverse = each_distinct([column], size)
+        return np.array([float(number(value, use)) for value in values]).take(inverse)
+    except OverflowError:
+        raise overflow() from None
+
+
+def to_mask(column: Column, size: int) -> Mask:
+    if isinstance(column, Rationals):
+        return column.top.astype(np.bool_, copy=False)
+    return apply_whole(operators.truth, [column], size).astype(np.bool_)
+
+
+def arithmetic(symbol: str, left: Column, right: Column, size: int, limits: Limits) -> Column:
+    result = None
+    if not (isinstance(left, Const) and isinstance(right, Const)):
+        if isinstance(left, Tuples) or isinstance(right, Tuples):
+            result = _item_by_item(symbol, left, right, size, limits)
+        elif isinstance(left, Reals) or isinstance(right, Reals) or _is_float(left) or _is_float(right):
+            result = _on_floats(symbol, left, right, size)
+        else:
+            result = _on_rationals(symbol, left, right)
+    return result or apply(lambda a, b: operators.arithmetic(symbol, a, b, limits), (left, right), size)
+
+
+def _is_float(column: Column) -> bool:
+    return isinstance(column, Const) and isinstance(column.value, float)
+
+
+def _item_by_item(symbol: str, left: Column, right: Column, size: int, limits: Limits) -> Column | None:
+    ours, theirs = tuple_items(left, size), tuple_items(right, size)
+    if symbol not in "+-" or not ours or not theirs or len(ours) != len(theirs):
+        return None
+    return Tuples(tuple(arithmetic(symbol, a, b, size, limits) for a, b in zip(ours, theirs, strict=True)))
+
+
+def _on_floats(symbol: str, left: Column, right: Column, size: int) -> Column | None:
+    function = np.divide if symbol == "/" else operators.RING.get(symbol)
+    if function is None:
+        return None
+    with np.errstate(all="ignore"):
+        result = function(to_floats(left, size, f"`{symbol}`"), to_floats(right, size, f"`{symbol}`"))
+    return Reals(result) if np.isfinite(result).all() else None
+
+
+def _on_rationals(symbol: str, left: Column, right: Column) -> Column | None:
+    """None where the result might not fit, or is an error: the plain way then finds the answer or the message."""
+    if symbol in ("*", "/", "^"):
+        return _product(symbol, as_rationals(left), right)
+    if (parts := over_one_bottom((left, right))) is None:
+        return None
+    a, b = parts
+    if symbol in "+-":
+        total = Rationals(operators.RING[symbol](a.top, b.top), a.bottom, a.bound + b.bound)
+        if total.bound >= LARGEST:
+            total = tightened(total)
+        return total if total.bound < LARGEST else None
+    if not b.top.all():
+        return None
+    quotient = a.top // b.top
+    if symbol == "//":
+        return Rationals(quotient, 1, a.bound)
+    return Rationals(a.top - quotient * b.top, a.bottom, b.bound)  # quicker than `%` for a constant divisor
+
+
+def _product(symbol: str, a: Rationals | None, right: Column) -> Column | None:
+    b = as_rationals(right)
+    if a is None or b is None:
+        return None
+    if symbol != "*" and (b.top.ndim or b.bound == 0):
+        return None
+    if symbol == "^":
+        power = int(b.top)
+        if b.bottom != 1 or not 0 < power < 62 or max((a := tightened(a)).bound, a.bottom) ** power >= LARGEST:
+            return None
+        return Rationals(a.top.astype(np.int64) ** power, a.bottom**power, a.bound**power)
+    if symbol == "/":
+        b = Rationals(np.array(b.bottom if b.top > 0 else -b.bottom), b.bound, b.bottom)
+    if a.bound * b.bound >= LARGEST:
+        a, b = tightened(a), tightened(b)
+    if max(a.bound * b.bound, a.bottom * b.bottom) >= LARGEST:
+        return None
+    return Rationals(np.multiply(a.top, b.top, dtype=np.int64), a.bottom * b.bottom, a.bound * b.bound)
+
+
+def compare(symbol: str, left: Column, right: Column, size: int) -> Column:
+    if symbol in operators.COMPARISONS and not (isinstance(left, Const) and isinstance(right, Const)):
+        if parts := over_one_bottom((left, right)):
+            return truths(operators.COMPARISONS[symbol](parts[0].top, parts[1].top))
+        if symbol in ("==", "!=") and (same := _same_tuples(left, right, size)) is not None:
+            return truths(same if symbol == "==" else ~same)
+    return apply(partial(operators.compare, symbol), (left, right), size)
+
+
+def _same_tuples(left: Column, right: Column, size: int) -> Mask | None:
+    if not (isinstance(left, Tuples) or isinstance(right, Tuples)):
+        return None
+    ours, theirs = tuple_items(left, size), tuple_items(right, size)
+    if not ours or not theirs or len(ours) != len(theirs):
+        return None
+    same = np.ones(size, np.bool_)
+    for pair in zip(ours, theirs, strict=True):
+        if (parts := over_one_bottom(pair)) is None:
+            return None
+        same &= parts[0].top == parts[1].top
+    return same
+
+
+def operate(name: str, arguments: Sequence[Column], size: int, limits: Limits) -> Column:
+    varies = not all(isinstance(argument, Const) for argument in arguments)
+    if varies and name in _QUICK and (result := _QUICK[name](arguments, size, limits)):
+        return result
+    builtin = OPERATIONS[name]
+    return apply(partial(builtin.compute, limits=limits) if builtin.takes_limits else builtin.compute, arguments, size)
+
+
+def _on_top(function: Callable[[Any, int], Any], whole: bool) -> Quick:
+    """A function of one number that never makes its numerator larger."""
+
+    def quick(arguments: Sequence[Column], _size: int, _limits: Limits) -> Column | None:
+        if not isinstance(value := arguments[0], Rationals):
+            return None
+        top = function(value.top.astype(np.int64, copy=False), value.bottom)
+        return Rationals(top, 1 if whole else value.bottom, value.bound)
+
+    return quick
+
+
+def _extreme(choose: Any, arguments: Sequence[Column], size: int, _limits: Limits) -> Column | None:
+    if len(arguments) == 1:
+        arguments = arguments[0].items if isinstance(arguments[0], Tuples) else ()
+    if not arguments or any(map(is_truth, arguments)) or (parts := over_one_bottom(arguments)) is None:
+        return None
+    top = filled(np.asarray(reduce(choose, [part.top for part in parts])), size)
+    return Rationals(top, parts[0].bottom, max(part.bound for part in parts))
+
+
+def _sum(arguments: Sequence[Column], size: int, limits: Limits) -> Column | None:
+    if not isinstance(values := arguments[0], Tuples) or len(values.items) < 2:
+        return None
+    return reduce(lambda total, item: arithmetic("+", total, item, size, limits), values.items)
+
+
+def _tuple(arguments: Sequence[Column], _size: int, _limits: Limits) -> Column | None:
+    # A tuple of collections goes the plain way, which checks how large it has grown.
+    flat = len(arguments) <= WIDEST and not any(map(_may_hold_collections, arguments))
+    return Tuples(tuple(arguments)) if flat else None
+
+
+def _may_hold_collections(column: Column) -> bool:
+    if isinstance(column, Boxed):
+        return any(map(is_collection, column.values))
+    return isinstance(column, Tuples) or (isinstance(column, Const) and is_collection(column.value))
+
+
+def _by_place(tuples: Tuples, index: Column, size: int, change: Callable[[int], Column]) -> Column:
+    """For each row, `change` of the place that its index points to."""
+    if isinstance(index, Const):
+        return change(operators.position(index.value, len(tuples.items)))
+    places = apply_whole(lambda value: operators.position(value, len(tuples.items)), [index], size)
+    used = np.flatnonzero(np.bincount(places)).tolist()
+    rows = [np.flatnonzero(places == place) for place in used]
+    return merge([take(change(place), part) for place, part in zip(used, rows, strict=True)], rows)
+
+
+def _item(arguments: Sequence[Column], size: int, _limits: Limits) -> Column | None:
+    tuples, index = arguments
+    return _by_place(tuples, index, size, tuples.items.__getitem__) if isinstance(tuples, Tuples) else None
+
+
+def _with_item(arguments: Sequence[Column], size: int, _limits: Limits) -> Column | None:
+    collection, index, value = arguments
+    if _may_hold_collections(value) or not (items := tuple_items(collection, size)):
+        return None
+    return _by_place(Tuples(items), index, size, lambda place: Tuples((*items[:place], value, *items[place + 1 :])))
+
+
+def _binomial(name: str, arguments: Sequence[Column], size: int, _limits: Limits) -> Column:
+    return Reals(binomial(name, *(to_floats(argument, size, f"`{name}`") for argument in arguments)))
+
+
+def _length(arguments: Sequence[Column], _size: int, _limits: Limits) -> Column | None:
+    return Const(len(arguments[0].items)) if isinstance(arguments[0], Tuples) else None
+
+
+def unpack(column: Column, count: int, size: int, check: Callable[[Value], Value]) -> Sequence[Column]:
+    """The items of a tuple of `count`. `check` raises for a value that is not one."""
+    if isinstance(column, Tuples) and len(column.items) == count:
+        return column.items
+    column = apply(check, [column], size)
+    return [apply(partial(operators.item, index=place + 1), [column], size) for place in range(count)]
+
+
+_QUICK: dict[str, Quick] = {
+    "-x": _on_top(lambda top, _: -top, whole=False),
+    "abs": _on_top(lambda top, _: np.abs(top), whole=False),
+    "sign": _on_top(lambda top, _: np.sign(top), whole=True),
+    "floor": _on_top(lambda top, bottom: top // bottom, whole=True),
+    "ceil": _on_top(lambda top, bottom: -(-top // bottom), whole=True),
+    "not x": lambda arguments, size, _: truths(~to_mask(arguments[0], size)),
+    "min": partial(_extreme, np.minimum),
+    "max": partial(_extreme, np.maximum),
+    "sum": _sum,
+    "len": _length,
+    "()": _tuple,
+    "x[i]": _item,
+    "x[i] =": _with_item,
+    "binomial_pmf": partial(_binomial, "binomial_pmf"),
+    "binomial_cdf": partial(_binomial, "binomial_cdf"),
+}

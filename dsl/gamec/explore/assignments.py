@@ -1,0 +1,67 @@
+"""Carry out `x = …`, `a, b = pair` and `score[Ann] += 1` on columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gamec import program
+from gamec.evaluate import vectorised
+from gamec.evaluate.columns import Boxed, Column, Const, Tuples, each_distinct
+from gamec.evaluate.evaluator import Evaluator, Variables, unset
+from gamec.values.faults import Fault
+from gamec.values.kinds import Value, describe
+
+
+class Assigner:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._kinds: dict[str, tuple[str, int]] = {}  # by variable: its kind, and the line that first gave it
+
+    def assign(self, statement: program.Assign, before: Variables, size: int) -> dict[str, Column]:
+        values: Sequence[Column] = [self._evaluator.column(value, before, size) for value in statement.values]
+        if len(values) < (count := len(statement.targets)):
+            values = vectorised.unpack(values[0], count, size, lambda value: _of_length(value, count))
+        after = dict(before)
+        for target, value in zip(statement.targets, values, strict=True):
+            if target.indices or statement.operator:
+                if target.name not in after:
+                    raise unset(target.name)
+                indices = [self._evaluator.column(index, before, size) for index in target.indices]
+                value = self._changed(after[target.name], indices, statement.operator, value, size)
+            else:
+                self._check_kind(target.name, value, size, statement.span.line)
+            after[target.name] = value
+        return after
+
+    def _changed(self, whole: Column, indices: list[Column], operator: str | None, value: Column, size: int) -> Column:
+        limits = self._evaluator.limits
+        path = [whole]
+        for index in indices if operator else indices[:-1]:
+            path.append(vectorised.operate("x[i]", [path[-1], index], size, limits))
+        if operator:
+            value = vectorised.arithmetic(operator, path.pop(), value, size, limits)
+        for outer, index in reversed(list(zip(path, indices, strict=True))):
+            value = vectorised.operate("x[i] =", [outer, index, value], size, limits)
+        return value
+
+    def _check_kind(self, name: str, column: Column, size: int, line: int) -> None:
+        if isinstance(column, Boxed | Const):
+            kinds = sorted(set(map(_kind, each_distinct([column], size if isinstance(column, Boxed) else 1)[0][0])))
+        else:
+            kinds = ["a tuple" if isinstance(column, Tuples) else "a single value"]
+        for kind in kinds:
+            first, first_line = self._kinds.setdefault(name, (kind, line))
+            if first != kind:
+                message = f"`{name}` is set to {kind} here, but to {first} on line {first_line}."
+                raise Fault("changes-kind", message, "A variable keeps one kind. Use a second variable.")
+
+
+def _kind(value: Value) -> str:
+    return "a tuple" if isinstance(value, tuple) else "a set" if isinstance(value, frozenset) else "a single value"
+
+
+def _of_length(value: Value, count: int) -> Value:
+    if not isinstance(value, tuple) or len(value) != count:
+        message = f"Setting {count} variables needs a tuple of {count}, not {describe(value)}."
+        raise Fault("wrong-length", message, "Give a value for each, as in `a, b = 0, 0`.")
+    return value

@@ -1,0 +1,215 @@
+"""Find every state that play can reach, breadth first, and record the cells of each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gamec import program
+from gamec.diagnostics import GameError
+from gamec.explore import growth, story
+from gamec.explore.batch import Batch, PlayFault
+from gamec.explore.chance import SMALLEST
+from gamec.explore.graph import Graph, Payoffs
+from gamec.explore.growing import Growing
+from gamec.explore.ledger import Ledger
+from gamec.explore.referee import Referee
+from gamec.explore.space import Space, Stage, Stepper, chunks
+from gamec.explore.states import StateTable
+from gamec.values.faults import Fault, LimitFault
+from gamec_solvers.arrays import Indices, starts
+from gamec_solvers.control import Control
+
+STATES_AT_ONCE = 1 << 14
+
+
+class OutOfTime(Exception):
+    """The deadline passed before the game was built, so there are no bounds to give."""
+
+
+def explore(space: Space, control: Control) -> Graph:
+    explorer = _Explorer(space, control)
+    try:
+        explorer.run()
+    except LimitFault as fault:
+        raise GameError([fault.diagnostic()]) from None
+    graph = explorer.graph()
+    explorer.check_endings(graph)
+    return graph
+
+
+class _Explorer:
+    """While exploring, an edge leads to a state's number in order of discovery. `graph` turns those into nodes."""
+
+    def __init__(self, space: Space, control: Control) -> None:
+        self._space, self._control, self._limits = space, control, space.limits
+        self._stepper = Stepper(space, Referee())
+        checked = space.program
+        everyone = range(len(checked.players))
+        self._paid = [space.setup.hero] if checked.zero_sum else list(everyone)
+
+        self._found: list[Growing] = []  # by table and state: its number in order of discovery
+        self._found_count = 0
+        self._expanded: list[int] = []  # by table: how many of its states are nodes by now
+        self._waiting: set[int] = set()  # the tables that have more
+
+        self._table, self._state, self._cell_counts = Growing(np.int32), Growing(np.int32), Growing(np.int64)
+        self._move_counts = [Growing(np.int32) for _ in everyone]
+        self._move_numbers = [Growing(np.int32) for _ in everyone]
+        self._stop, self._first_edge = Growing(np.float64), Growing(np.int64)
+        self._first_edge.extend([0])
+        self._payment = {player: Growing(np.float64) for player in self._paid}
+        self._gross: dict[int, Growing] = {}
+        self._target, self._weight = Growing(np.int32), Growing(np.float64)
+        discounts = any(isinstance(each, program.Discount) for each in space.code.instructions)
+        self._chance = Growing(np.float64) if discounts else self._weight
+        self._roundings = 0
+        self._edge_count = 0
+
+        self._winners: set[int] = set()
+        self._silent_ending: tuple[program.End, int] | None = None  # with a cell that comes to it
+
+    def run(self) -> None:
+        list(self._discover(0, self._stepper.start()))
+        depth = 0
+        while self._waiting:
+            tables = sorted(
+                (self._space.tables[number] for number in self._waiting),
+                key=lambda table: table.site[:2] + (table.number,),
+            )
+            if (depth := depth + 1) > self._limits.max_depth + 2:
+                raise growth.too_deep(self._space, tables)
+            self._waiting = set()
+            for table, end in [(table, table.count) for table in tables]:
+                for begin in range(self._expanded[table.number], end, STATES_AT_ONCE):
+                    self._expand(table, np.arange(begin, min(begin + STATES_AT_ONCE, end)))
+                self._expanded[table.number] = end
+
+    def _discover(self, place: int, batch: Batch) -> Iterator[tuple[Indices, Batch]]:
+        for table, states, rows in self._stepper.settle(place, batch):
+            while len(self._found) < len(self._space.tables):
+                self._found.append(Growing(np.int32))
+                self._expanded.append(0)
+            found = self._found[table.number]
+            if new := table.count - found.count:
+                found.extend(np.arange(self._found_count, self._found_count + new))
+                self._found_count += new
+                self._waiting.add(table.number)
+                if self._found_count > self._limits.max_states + 1:
+                    raise growth.too_many_states(self._space)
+            self._edge_count += rows.size
+            if self._edge_count > self._limits.max_outcomes:
+                raise growth.too_many_outcomes(self._space, table)
+            yield found.array.take(states), rows
+
+    def _expand(self, table: StateTable, states: Indices) -> None:
+        try:
+            for stage in self._stepper.stages(table, states):
+                self._record_nodes(stage, states[stage.states.origin])
+                for part in chunks(int(stage.cell_counts.sum())):
+                    self._record_cells(stage, part)
+        except PlayFault as failure:  # in working out the legal moves
+            self._fail(failure, table, int(states[failure.row.origin[0]]), None)
+
+    def _record_nodes(self, stage: Stage, states: Indices) -> None:
+        if self._stop.count + stage.cell_counts.sum() > self._limits.max_cells + 1:
+            raise growth.too_many_cells(self._space, stage)
+        self._table.extend(stage.table.number, len(states))
+        self._state.extend(states)
+        self._cell_counts.extend(stage.cell_counts)
+        picking = {each.player.rank: each for each in stage.options}
+        for player, counts in enumerate(self._move_counts):
+            counts.extend(picking[player].moves.counts if player in picking else 0, len(states))
+        for player, options in picking.items():
+            self._move_numbers[player].extend(options.listed())
+
+    def _record_cells(self, stage: Stage, cells: range) -> None:
+        if self._control.expired():
+            raise OutOfTime(self._found_count)
+        self._control.report("exploring", self._found_count)
+        ledger = Ledger(len(cells), self._paid, len(self._move_counts), self._discover)
+        self._stepper.machine.referee = ledger
+        try:
+            self._stepper.play_cells(stage, cells)
+        except Fault as fault:  # in showing the picks
+            raise GameError([fault.diagnostic()]) from None
+        except PlayFault as failure:
+            edges = starts(stage.cell_counts)
+            cell = cells.start + int(failure.row.origin[0])
+            row = int(np.searchsorted(edges, cell, "right")) - 1
+            state = self._state.array[self._state.count - stage.states.size + row]
+            self._fail(failure, stage.table, int(state), cell - int(edges[row]))
+        if self._space.program.by_wins:
+            self._note_endings(ledger)
+        for player, payments in self._payment.items():
+            gains, losses = ledger.gains[player], ledger.losses[player]
+            if player not in self._gross and np.minimum(gains, losses).any():
+                self._gross[player] = Growing(np.float64)
+                self._gross[player].extend(abs(payments.array))
+            if player in self._gross:
+                self._gross[player].extend(gains + losses)
+            payments.extend(gains - losses)
+        self._stop.extend(ledger.stop)
+        counts, targets, weights, chances = ledger.edges()
+        self._first_edge.extend(self._target.count + counts.cumsum())
+        self._target.extend(targets)
+        self._weight.extend(weights)
+        if self._chance is not self._weight:
+            weights = self._weight.array[self._chance.count :]
+            np.maximum(weights, SMALLEST, out=weights)
+            self._chance.extend(chances)
+        self._roundings = max(self._roundings, ledger.roundings)
+
+    def _note_endings(self, ledger: Ledger) -> None:
+        everyone = set(range(len(self._move_counts)))
+        for ending, player, cell in ledger.endings:
+            if player is not None and self._winners != everyone:
+                for named in np.unique(player).tolist():
+                    self._winners |= {named} if ending.kind == "wins" else everyone - {named}
+            elif ending.kind == "stop" and not self._silent_ending:
+                self._silent_ending = ending, self._stop.count + cell
+
+    def check_endings(self, graph: Graph) -> None:
+        """If only one player can win, the author probably means the other to win the rest, and not a tie."""
+        if self._silent_ending and len(self._winners) == 1 and not self._space.setup.bans:
+            ending, cell = self._silent_ending
+            winner = self._space.program.players[min(self._winners)]
+            loser = next(player for player in self._space.program.players if player is not winner)
+            message = f"Only {winner.name} can ever win, and here the game can end with no winner."
+            hint = f"End it with `{loser.name} wins` or, if it really counts as half a win, with `tie`."
+            fault = Fault("one-sided", message, hint, ending.span)
+            raise GameError([fault.diagnostic(*story.way_to_cell(graph, cell, ending))])
+
+    def _fail(self, failure: PlayFault, table: StateTable, state: int, cell: int | None) -> None:
+        graph = self.graph()
+        node = int(graph.nodes_of[table.number][state])
+        raise GameError([failure.fault.diagnostic(*story.way_to_fault(graph, node, cell, failure.row))]) from None
+
+    def graph(self) -> Graph:
+        """States that have been found but not yet expanded come last, and have no cells."""
+        tables, states = self._table.array, self._state.array
+        for table, found in zip(self._space.tables, self._found, strict=False):
+            if len(rest := np.arange(np.count_nonzero(tables == table.number), found.count, dtype=np.int32)):
+                tables, states = np.append(tables, np.full_like(rest, table.number)), np.append(states, rest)
+        by_table = np.split(tables.argsort(kind="stable").astype(np.int32), np.bincount(tables).cumsum()[:-1])
+        node_of = np.empty(len(tables), np.int32)
+        for found, nodes in zip(self._found, by_table, strict=False):
+            node_of[found.array] = nodes
+        gross = {player: totals.array for player, totals in self._gross.items()}
+        return Graph(
+            space=self._space,
+            table=tables,
+            state=states,
+            nodes_of=by_table,
+            move_counts=[counts.array for counts in self._move_counts],
+            move_numbers=[numbers.array for numbers in self._move_numbers],
+            first_cell=starts(self._cell_counts.array),
+            stop=self._stop.array,
+            first_edge=self._first_edge.array,
+            target=node_of[self._target.array],
+            weight=self._weight.array,
+            chance=self._chance.array,
+            payoffs={player: Payoffs(totals.array, gross.get(player)) for player, totals in self._payment.items()},
+            rounding=self._roundings * 2.0**-53 * 1.01,
+        )

@@ -1,0 +1,153 @@
+"""An explored game: flat arrays, and the way back from them to states and moves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from gamec.evaluate.columns import to_values
+from gamec.explore.batch import Batch
+from gamec.explore.ledger import Ledger
+from gamec.explore.referee import Inexact, Referee
+from gamec.explore.space import Space, Stepper, chunks
+from gamec.explore.states import StateTable
+from gamec.lower.code import is_hidden_variable
+from gamec.values.kinds import Player, Value
+from gamec_solvers.arrays import ExactCell, Floats, Indices, StageGame, starts
+
+
+class Payoffs(NamedTuple):
+    """One player's, by cell, as in `StageGame`."""
+
+    payment: Floats
+    gross: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Nodes are numbered in the order that play reaches them. A node's cells run in the order of `space.order`."""
+
+    space: Space
+    table: Indices  # by node: its place in `space.tables`
+    state: Indices  # by node: its number in that table
+    nodes_of: list[Indices]  # by table and state: the node
+    move_counts: list[Indices]  # by player and node; 0 where the player does not pick
+    move_numbers: list[Indices]  # by player: their moves' numbers in `space.moves`, node after node
+    first_cell: Indices
+    stop: Floats
+    first_edge: Indices
+    target: Indices
+    weight: Floats
+    chance: Floats  # by edge: its weight without any discount
+    payoffs: dict[int, Payoffs]  # by player; only the hero's if the program is zero-sum
+    rounding: float
+
+    @property
+    def offset(self) -> Fraction:
+        """What to add to a total of payments to get a value. Wins are paid relative to a tie."""
+        checked = self.space.program
+        return Fraction(1, len(checked.players)) if checked.by_wins else Fraction(0)
+
+    @cached_property
+    def decisions(self) -> Indices:
+        """The nodes at which a player picks."""
+        deciding = np.array([bool(table.site.movers) for table in self.space.tables])
+        return np.flatnonzero(deciding[self.table])
+
+    @cached_property
+    def first_move(self) -> list[Indices]:
+        """By player and node: where their moves begin in `move_numbers`."""
+        return [starts(counts) for counts in self.move_counts]
+
+    @cached_property
+    def shape(self) -> tuple[Indices, Indices]:
+        """By node: the moves of the first side, and the joint moves of the second."""
+        rows = np.maximum(self.move_counts[self.space.setup.hero], 1)
+        return rows, (np.diff(self.first_cell) // rows).astype(rows.dtype)
+
+    def stage_game(self, player: int | None = None) -> StageGame:
+        """The game in which the first side wants the most for this player, by default itself."""
+        player = self.space.setup.hero if player is None else player
+        payment, gross = self.payoffs[player]
+        return StageGame(
+            *self.shape,
+            first_cell=self.first_cell,
+            payment=payment,
+            stop=self.stop,
+            first_edge=self.first_edge,
+            target=self.target,
+            weight=self.weight,
+            gross=gross,
+            rounding=self.rounding,
+            exact_cells=partial(self.exact_cells, player),
+        )
+
+    def table_at(self, node: int) -> StateTable:
+        return self.space.tables[self.table[node]]
+
+    def line(self, node: int) -> int:
+        return self.space.statement(self.table_at(node)).span.line
+
+    def moves(self, node: int, player: Player) -> list[Value]:
+        begin, end = self.first_move[player.rank][node : node + 2]
+        return [self.space.moves.values[number] for number in self.move_numbers[player.rank][begin:end].tolist()]
+
+    def by_table(self, nodes: Indices) -> Iterator[tuple[StateTable, Indices]]:
+        """Each table that holds some of the nodes, with their places in `nodes`."""
+        tables = self.table[nodes]
+        for number in np.flatnonzero(np.bincount(tables)).tolist():
+            yield self.space.tables[number], np.flatnonzero(tables == number)
+
+    def states(self, nodes: Indices) -> list[dict[str, Value]]:
+        """The nodes' variables, as users know them."""
+        found: list[dict[str, Value]] = [{} for _ in nodes]
+        shown_as = self.space.program.shown_as
+        for table, places in self.by_table(nodes):
+            for name, column in table.load(self.state[nodes[places]]).variables.items():
+                if not is_hidden_variable(name):
+                    for place, value in zip(places.tolist(), to_values(column, len(places)), strict=True):
+                        found[place][shown_as.get(name, name)] = value
+        return found
+
+    def find(self, stepper: Stepper, place: int, batch: Batch) -> Iterator[tuple[Indices, Batch]]:
+        """The nodes at which rows have arrived."""
+        return ((self.nodes_of[table.number][states], rows) for table, states, rows in stepper.settle(place, batch))
+
+    def exact_cells(self, player: int, nodes: Indices) -> list[ExactCell] | None:
+        """Play the nodes' cells again, in fractions."""
+        nodes = np.asarray(nodes)
+        stepper = Stepper(self.space, Referee())
+        by_node: list[list[ExactCell]] = [[] for _ in nodes]
+        try:
+            for table, places in self.by_table(nodes):
+                for stage in stepper.stages(table, self.state[nodes[places]]):
+                    cells: list[ExactCell] = []
+                    for part in chunks(int(stage.cell_counts.sum())):
+                        ledger = Ledger(
+                            len(part), [player], len(self.move_counts), partial(self.find, stepper), exact=True
+                        )
+                        stepper.machine.referee = ledger
+                        stepper.play_cells(stage, part)
+                        cells += _cells(ledger, player)
+                    edges = starts(stage.cell_counts).tolist()
+                    for place, begin, end in zip(places[stage.states.origin].tolist(), edges, edges[1:], strict=False):
+                        by_node[place] = cells[begin:end]
+        except Inexact:
+            return None
+        return [cell for cells in by_node for cell in cells]
+
+
+def _cells(ledger: Ledger, player: int) -> list[ExactCell]:
+    counts, nodes, weights, _ = ledger.edges()
+    successors = list(zip(nodes.tolist(), map(Fraction, weights.tolist()), strict=True))
+    edges = starts(counts).tolist()
+    payments = (ledger.gains[player] - ledger.losses[player]).tolist()
+    return [
+        ExactCell(Fraction(payment), tuple(successors[begin:end]))
+        for payment, begin, end in zip(payments, edges, edges[1:], strict=False)
+    ]

@@ -1,0 +1,82 @@
+"""A hash table in NumPy, from rows of integers to the order in which they were first met."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from gamec.evaluate.columns import Rationals, distinct
+from gamec_solvers.arrays import Indices
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio, which spreads runs of integers evenly
+_FOLD = np.uint64(29)
+
+
+class KeyIndex:
+    def __init__(self, width: int) -> None:
+        self.count = 0
+        self._keys = np.empty((width, 16), np.int64)
+        self._bits = 6
+        self._slots = np.full(1 << self._bits, -1, np.int32)
+
+    def keys(self, rows: Indices | slice) -> Indices:
+        """[part of the key, row]"""
+        return self._keys[:, : self.count][:, rows]
+
+    def number(self, keys: list[Indices], size: int) -> Indices:
+        """The number of each row's key. Those that are new get the next numbers, in the order of the rows."""
+        if not keys:
+            self.count = 1
+            return np.zeros(size, np.int32)
+        found = self._find(keys)
+        missing = np.flatnonzero(found < 0)
+        if len(missing):
+            new = [part.take(missing) for part in keys]
+            first, inverse = distinct([Rationals(part, 1, 0) for part in new], len(missing))
+            order = first.argsort()
+            numbers = np.empty(len(first), np.int32)
+            numbers[order] = np.arange(self.count, self.count + len(first))
+            found[missing] = numbers.take(inverse)
+            self._append([part.take(first.take(order)) for part in new])
+        return found
+
+    def _home(self, keys: list[Indices]) -> Indices:
+        mixed = keys[0].view(np.uint64) * _ODD
+        for part in keys[1:]:
+            mixed ^= mixed >> _FOLD
+            mixed += part.view(np.uint64)
+            mixed *= _ODD
+        return (mixed >> np.uint64(64 - self._bits)).view(np.int64)
+
+    def _find(self, keys: list[Indices]) -> Indices:
+        slots = self._home(keys)
+        found = result = self._slots.take(slots)
+        rows = None
+        while True:
+            differs = np.zeros(len(found), np.bool_)
+            for stored, part in zip(self._keys, keys, strict=True):
+                differs |= stored.take(found) != part
+            again = np.flatnonzero(differs & (found >= 0))
+            if not len(again):
+                return result
+            rows = again if rows is None else rows.take(again)
+            keys = [part.take(again) for part in keys]
+            slots = (slots.take(again) + 1) & (len(self._slots) - 1)
+            result[rows] = found = self._slots.take(slots)
+
+    def _append(self, keys: list[Indices]) -> None:
+        begin, self.count = self.count, self.count + len(keys[0])
+        if self.count > self._keys.shape[1]:
+            grown = np.empty((len(keys), 2 * self.count), np.int64)
+            grown[:, :begin] = self._keys[:, :begin]
+            self._keys = grown
+        self._keys[:, begin : self.count] = keys
+        if 4 * self.count > len(self._slots):  # kept sparse, since each further probe is a pass in Python
+            self._bits = (8 * self.count).bit_length()
+            self._slots = np.full(1 << self._bits, -1, np.int32)
+            begin, keys = 0, list(self._keys[:, : self.count])
+        slots, numbers = self._home(keys), np.arange(begin, self.count, dtype=np.int32)
+        while len(numbers):
+            free = self._slots.take(slots) < 0
+            self._slots[slots[free]] = numbers[free]
+            again = np.flatnonzero(self._slots.take(slots) != numbers)
+            slots, numbers = (slots.take(again) + 1) & (len(self._slots) - 1), numbers.take(again)

@@ -1,0 +1,84 @@
+"""Add up what some cells pay and where they lead."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from gamec import program
+from gamec.explore.batch import Batch, Numbers, times
+from gamec.explore.referee import Players, Referee, win_payoffs
+from gamec_grammar.nodes import Span
+from gamec_solvers.arrays import Indices
+
+# Gives the nodes at which rows have arrived, for one group of the rows after another.
+NodeFinder = Callable[[int, Batch], Iterator[tuple[Indices, Batch]]]
+
+
+class Ledger(Referee):
+    def __init__(
+        self, size: int, players: Sequence[int], player_count: int, find: NodeFinder, exact: bool = False
+    ) -> None:
+        """`players` are those whose payoffs are wanted."""
+        self.exact, self.size = exact, size
+        self._player_count, self._find = player_count, find
+        self._kind = object if exact else np.float64
+        self.stop = np.zeros(size, self._kind)
+        # Kept apart, so that each is a sum of positive terms and has no cancellation.
+        self.gains = {player: np.zeros(size, self._kind) for player in players}
+        self.losses = {player: np.zeros(size, self._kind) for player in players}
+        self.arrivals: list[tuple[Indices, Batch]] = []
+        self.endings: list[tuple[program.End, Players | None, int]] = []  # each with one cell that comes to it
+        self.roundings = 4  # no number here has been rounded more often
+
+    def follow(self, owners: Indices, chances: Numbers) -> tuple[Indices | None, Numbers | None]:
+        self.roundings += 8 + int(np.bincount(owners).max())
+        return None, chances
+
+    def arrive(self, place: int, batch: Batch) -> None:
+        self.arrivals += [(nodes, rows.keeping(())) for nodes, rows in self._find(place, batch)]
+
+    def pay(self, batch: Batch, player: Players, amounts: Numbers, span: Span) -> None:
+        for each in self.gains:
+            if np.any(own := player == each):
+                self._credit(each, batch, amounts if own is True else amounts * own)
+
+    def _credit(self, player: int, batch: Batch, amounts: Numbers) -> None:
+        for totals, sizes in ((self.gains, np.maximum(amounts, 0)), (self.losses, np.maximum(-amounts, 0))):
+            if sizes.any():
+                self._add(totals[player], batch, sizes)
+
+    def fade(self, batch: Batch, lost: Numbers) -> None:
+        self.roundings += 4
+        self._add(self.stop, batch, lost)
+
+    def end(self, batch: Batch, ending: program.End, player: Players | None) -> None:
+        self.endings.append((ending, player, int(batch.origin[0])))
+        self._add(self.stop, batch, None)
+        if player is not None:
+            own, others = np.array(win_payoffs(ending, self._player_count), self._kind)
+            for each in self.gains:
+                self._credit(each, batch, np.broadcast_to(np.where(player == each, own, others), batch.size))
+
+    def _add(self, totals: Numbers, batch: Batch, amounts: Numbers | None) -> None:
+        terms = times(batch.weight(), amounts)
+        self.roundings += 1 if batch.chance is None else int(np.bincount(batch.origin).max())
+        np.add.at(totals, batch.origin, (1 if self.exact else 1.0) if terms is None else terms)
+
+    def edges(self) -> tuple[Indices, Indices, Numbers, Numbers]:
+        """Each cell's number of edges, and for each edge in the order of the cells, its node, weight and chance."""
+        if not self.arrivals:
+            return np.zeros(self.size, np.int64), np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
+        batches = [batch for _, batch in self.arrivals]
+        cells = np.concatenate([batch.origin for batch in batches])
+        order = cells.argsort(kind="stable") if (cells[1:] < cells[:-1]).any() else slice(None)
+        nodes = np.concatenate([nodes for nodes, _ in self.arrivals])[order]
+        chances = self._joined([batch.chance for batch in batches], batches)[order]
+        discounted = any(batch.discount is not None for batch in batches)
+        weights = self._joined([batch.weight() for batch in batches], batches)[order] if discounted else chances
+        return np.bincount(cells, minlength=self.size), nodes, weights, chances
+
+    def _joined(self, factors: list[Numbers | None], batches: list[Batch]) -> Numbers:
+        pairs = zip(factors, batches, strict=True)
+        return np.concatenate([np.ones(batch.size, self._kind) if each is None else each for each, batch in pairs])

@@ -1,0 +1,24 @@
+"""The items that a `for` has still to come, as one number. Equal remainders get the same number."""
+
+from __future__ import annotations
+
+from gamec.values.kinds import Value
+
+DONE = 0
+
+
+class Remainders:
+    def __init__(self) -> None:
+        self.first: list[Value] = [None]
+        self.rest = [DONE]
+        self._numbers: dict[tuple[type, Value, int], int] = {}
+
+    def number(self, items: tuple[Value, ...]) -> int:
+        rest = DONE
+        for item in reversed(items):
+            number = self._numbers.setdefault((type(item), item, rest), len(self.rest))
+            if number == len(self.rest):
+                self.first.append(item)
+                self.rest.append(rest)
+            rest = number
+        return rest

@@ -1,0 +1,228 @@
+"""Run rows of play from one node to the next ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gamec import program
+from gamec.evaluate import lists
+from gamec.evaluate.columns import Boxed, Column, Const, Reals, apply, apply_whole, take, truths
+from gamec.evaluate.evaluator import Evaluator
+from gamec.evaluate.lists import ROOM
+from gamec.evaluate.vectorised import to_mask
+from gamec.explore import chance
+from gamec.explore.assignments import Assigner
+from gamec.explore.batch import Batch, Numbers, in_halves, join, times
+from gamec.explore.knowledge import Event, Observer
+from gamec.explore.loops import DONE, Remainders
+from gamec.explore.referee import Players, Referee
+from gamec.lower import code
+from gamec.values.faults import Fault, LimitFault
+from gamec.values.kinds import Player, Value, describe
+from gamec_solvers.arrays import Indices
+
+Onward = list[tuple[int, Batch]]  # where rows go next
+_LARGEST_PAYMENT = 1e150  # so that products of payments are still floats
+
+
+def as_player(value: Value) -> Player:
+    if not isinstance(value, Player):
+        raise Fault("not-a-player", f"A player is needed here, not {describe(value)}.")
+    return value
+
+
+class Machine:
+    """Rows split at branches and multiply at draws. They are taken in the order of the text, so they meet again."""
+
+    def __init__(
+        self, lowered: code.Code, evaluator: Evaluator, remainders: Remainders, observers: Sequence[Observer]
+    ) -> None:
+        self.evaluator, self.observers = evaluator, observers
+        self.referee = Referee()
+        self._instructions, self._remainders = lowered.instructions, remainders
+        always = frozenset(observer.variable for observer in observers)
+        self._live = [names | always for names in lowered.live] if always else lowered.live
+        self._assigner = Assigner(evaluator)
+        self._turns = 0
+
+    def run(self, place: int, batch: Batch) -> None:
+        self._turns = 0
+        self._run([(place, batch)])
+
+    def _run(self, start: Onward) -> None:
+        waiting: dict[int, list[Batch]] = {}
+        self._queue(start, waiting)
+        while waiting:
+            place = min(waiting)
+            for batch in join(waiting.pop(place)):
+                for onward in in_halves(partial(self._step, place), batch):
+                    if sum(rows.size for _, rows in onward) > max(batch.size, ROOM // 4):
+                        self._run(onward)  # finish these before making more
+                    else:
+                        self._queue(onward, waiting)
+
+    def _queue(self, onward: Onward, waiting: dict[int, list[Batch]]) -> None:
+        for place, batch in onward:
+            while isinstance(jump := self._instructions[place], code.Goto) and jump.target > place:
+                place = jump.target
+            waiting.setdefault(place, []).append(batch.keeping(self._live[place]))
+
+    def _step(self, place: int, batch: Batch) -> Onward:
+        instruction = self._instructions[place]
+        try:
+            return _STEPS[type(instruction)](self, instruction, place, batch)
+        except Fault as fault:
+            fault.span = fault.span or instruction.span
+            raise
+
+    def _column(self, expr: program.Expr, batch: Batch) -> Column:
+        return self.evaluator.column(expr, batch.variables, batch.size)
+
+    def players(self, expr: program.Expr, batch: Batch) -> Players:
+        if isinstance(column := self._column(expr, batch), Const):
+            return as_player(column.value).rank
+        return apply_whole(lambda value: as_player(value).rank, [column], batch.size)
+
+    def show(self, batch: Batch, event: Event, value: Column, audience: program.Audience) -> None:
+        if self.observers:
+            viewers = audience and [apply(as_player, [self._column(each, batch)], batch.size) for each in audience]
+            for observer in self.observers:
+                before = batch.variables[observer.variable]
+                seen = observer.see(before, event, value, None if viewers is None else list(viewers), batch.size)
+                batch.variables[observer.variable] = seen
+
+    def _node(self, _instruction: program.Statement, place: int, batch: Batch) -> Onward:
+        self.referee.arrive(place, batch)
+        return []
+
+    def _goto(self, jump: code.Goto, _place: int, batch: Batch) -> Onward:
+        return [(jump.target, batch)]
+
+    def _split(self, holds: Any, then: int, otherwise: int, batch: Batch) -> Onward:
+        count = np.count_nonzero(holds)
+        if count in (0, batch.size):
+            return [(then if count else otherwise, batch)]
+        sides = ((then, holds), (otherwise, ~holds))
+        return [(place, batch.take(np.flatnonzero(rows), self._live[place])) for place, rows in sides]
+
+    def _branch(self, branch: code.Branch, place: int, batch: Batch) -> Onward:
+        holds = self.evaluator.mask(branch.condition, batch.variables, batch.size)
+        return self._split(holds, place + 1, branch.otherwise, batch)
+
+    def _assign(self, statement: program.Assign, place: int, batch: Batch) -> Onward:
+        variables = self._assigner.assign(statement, batch.variables, batch.size)
+        return [(place + 1, Batch(variables, batch.origin, batch.chance, batch.discount))]
+
+    def _follow(self, batch: Batch, owners: Indices, values: Column, chances: Numbers) -> tuple[Batch, Column]:
+        chosen, weights = self.referee.follow(owners, chances)
+        if chosen is not None:
+            owners, values = owners[chosen], take(values, chosen)
+        rows = batch.take(owners)
+        rows.chance = self._product(rows.chance, weights)
+        return rows, values
+
+    def _product(self, left: Numbers | None, right: Numbers | None) -> Numbers | None:
+        """What can happen must keep a weight above 0, however faint."""
+        product = times(left, right)
+        return product if product is None or self.referee.exact else np.maximum(product, chance.SMALLEST)
+
+    def _draw(self, draw: program.Draw, place: int, batch: Batch) -> Onward:
+        rows, values = self._follow(batch, *chance.outcomes(draw, batch, self.evaluator, self.referee))
+        rows.variables[draw.source.variable] = values
+        self.show(rows, Event("draw", draw.source.variable, draw.span), values, draw.seen_by)
+        return [(place + 1, rows)]
+
+    def _flip(self, flip: code.Flip, place: int, batch: Batch) -> Onward:
+        sides = chance.share_and_rest(self._column(flip.chance, batch), batch.size, "chance", self.referee)
+        chances = np.stack(sides, axis=1).ravel()
+        possible = np.flatnonzero(chances)
+        rows, taken = self._follow(batch, possible >> 1, truths(possible & 1 == 0), chances[possible])
+        self.show(rows, Event("flip", "chance", flip.span), taken, None)
+        return self._split(to_mask(taken, rows.size), place + 1, flip.otherwise, rows)
+
+    def _reveal(self, reveal: program.Reveal, place: int, batch: Batch) -> Onward:
+        rows = batch.keeping(batch.variables)
+        self.show(rows, Event("reveal", reveal.name, reveal.span), self._column(reveal.value, batch), reveal.to)
+        return [(place + 1, rows)]
+
+    def _pay(self, pay: program.Pay, place: int, batch: Batch) -> Onward:
+        column = self._column(pay.amount, batch)
+        amounts = self.referee.numbers(column, batch.size, "A payment")
+        if isinstance(column, Const | Boxed | Reals):
+            apply(_check_payment, [column], batch.size)
+        payee = self.players(pay.payee, batch)
+        if pay.payer:
+            payer = self.players(pay.payer, batch)
+            if np.any(payer == payee):
+                amounts = amounts * (payer != payee)
+            self.referee.pay(batch, payer, -amounts, pay.span)
+        self.referee.pay(batch, payee, amounts, pay.span)
+        return [(place + 1, batch)]
+
+    def _discount(self, discount: program.Discount, place: int, batch: Batch) -> Onward:
+        kept, lost = chance.share_and_rest(self._column(discount.factor, batch), batch.size, "discount", self.referee)
+        self.referee.fade(batch, lost)
+        rows = Batch(batch.variables, batch.origin, batch.chance, self._product(batch.discount, kept))
+        going = np.flatnonzero(kept)  # after `discount 0` nothing matters
+        return [(place + 1, rows if len(going) == rows.size else rows.take(going))] if len(going) else []
+
+    def _end(self, ending: program.End, _place: int, batch: Batch) -> Onward:
+        self.referee.end(batch, ending, self.players(ending.player, batch) if ending.player else None)
+        return []
+
+    def _start_for(self, start: code.StartFor, place: int, batch: Batch) -> Onward:
+        size = batch.size if start.items.reads else 1
+        found = self.evaluator.lists(start.items, batch.variables, size)
+        self.evaluator.make_room(found, start.span)
+        items = lists.collect("tuple", *found.spread(), size, self.evaluator.limits)
+        rows = batch.keeping(batch.variables)
+        rows.variables[start.rest] = apply(self._remainders.number, [items], size)
+        return [(place + 1, rows)]
+
+    def _next_for(self, turn: code.NextFor, place: int, batch: Batch) -> Onward:
+        self._turns += 1
+        if self._turns > (limit := self.evaluator.limits.max_turns):
+            raise LimitFault("too-long", f"Loops turn more than {limit:,} times here without a pick.", "max_depth")
+        rest = batch.variables[turn.rest]
+        if isinstance(rest, Const):
+            parts = [(turn.otherwise if rest.value == DONE else place + 1, batch)]
+        else:
+            going = apply_whole(int, [rest], batch.size) != DONE
+            parts = [
+                (after, batch.take(np.flatnonzero(rows)))
+                for after, rows in ((place + 1, going), (turn.otherwise, ~going))
+                if rows.any()
+            ]
+        for after, rows in parts:
+            if after == place + 1:
+                rest = rows.variables[turn.rest]
+                rows.variables[turn.variable] = apply(self._remainders.first.__getitem__, [rest], rows.size)
+                rows.variables[turn.rest] = apply(self._remainders.rest.__getitem__, [rest], rows.size)
+        return parts
+
+
+def _check_payment(amount: Value) -> None:
+    if amount and not 1 / _LARGEST_PAYMENT <= abs(amount) <= _LARGEST_PAYMENT:
+        if abs(amount) > 1 or not isinstance(amount, float):
+            raise Fault("float-overflow", "A payment's size must be from 1e-150 to 1e150, or 0.", "Use other units.")
+
+
+_STEPS: dict[type, Callable[[Machine, Any, int, Batch], Onward]] = {
+    program.Decide: Machine._node,
+    program.Assign: Machine._assign,
+    program.Draw: Machine._draw,
+    program.Reveal: Machine._reveal,
+    program.Pay: Machine._pay,
+    program.Discount: Machine._discount,
+    program.End: Machine._end,
+    code.Pause: Machine._node,
+    code.Goto: Machine._goto,
+    code.Branch: Machine._branch,
+    code.Flip: Machine._flip,
+    code.StartFor: Machine._start_for,
+    code.NextFor: Machine._next_for,
+}

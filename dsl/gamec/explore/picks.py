@@ -1,0 +1,155 @@
+"""The legal moves at a decision, and the rows that its cells set going."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamec import program
+from gamec.evaluate.columns import Column, Rationals, apply_whole, distinct, each_distinct, take
+from gamec.evaluate.lists import Lists
+from gamec.explore.batch import Batch
+from gamec.explore.knowledge import Event
+from gamec.explore.machine import Machine
+from gamec.values.faults import Fault, float_fault
+from gamec.values.kinds import Player, Value, has_float, sort_key
+from gamec_solvers.arrays import Indices, runs, starts
+
+Bans = Mapping[Player, frozenset[Value]]
+
+
+class MovePool:
+    """Numbers the moves of the whole game."""
+
+    def __init__(self) -> None:
+        self.values: list[Value] = []
+        self._numbers: dict[tuple[bool, Value], int] = {}
+
+    def number(self, move: Value) -> int:
+        if has_float(move):
+            raise float_fault("as a move")
+        number = self._numbers.setdefault((isinstance(move, bool), move), len(self.values))
+        if number == len(self.values):
+            self.values.append(move)
+        return number
+
+
+@dataclass(slots=True, eq=False)
+class Options:
+    """One player's legal moves in each of some states."""
+
+    pick: program.Pick
+    player: Player
+    moves: Lists
+    numbers: Indices  # by item of `moves`: its number in the pool
+
+    def listed(self) -> Indices:
+        """The moves' numbers, state after state."""
+        return self.numbers.take(runs(self.moves.begin, self.moves.counts))
+
+
+class Picker:
+    def __init__(self, checked: program.Program, machine: Machine, pool: MovePool, bans: Bans) -> None:
+        self._program, self._machine, self._pool, self._bans = checked, machine, pool, bans
+        self._numbered: dict[program.Pick, tuple[Column, Indices]] = {}
+
+    def by_movers(self, decide: program.Decide, batch: Batch) -> Iterator[tuple[tuple[int, ...], Batch]]:
+        movers = [self._machine.players(pick.player, batch) for pick in decide.picks]
+        if all(isinstance(mover, int) for mover in movers):
+            yield self._distinct_movers(decide, tuple(map(int, movers))), batch
+            return
+        table = np.stack([np.broadcast_to(mover, batch.size) for mover in movers])
+        first, inverse = distinct([Rationals(mover, 1, 0) for mover in table], batch.size)
+        for group, row in enumerate(first):
+            yield (
+                self._distinct_movers(decide, tuple(table[:, row].tolist())),
+                batch.take(np.flatnonzero(inverse == group)),
+            )
+
+    def _distinct_movers(self, decide: program.Decide, movers: tuple[int, ...]) -> tuple[int, ...]:
+        for place, mover in enumerate(movers):
+            if mover in movers[:place]:
+                message = f"{self._program.players[mover].name} picks twice at the same moment."
+                hint = "Let one pick choose a tuple, as in `from (1, 2), (2, 1)`."
+                raise Fault("picks-twice", message, hint, decide.picks[place].span)
+        return movers
+
+    def options(self, decide: program.Decide, movers: Sequence[int], states: Batch) -> list[Options]:
+        found = []
+        for pick, mover in zip(decide.picks, movers, strict=True):
+            try:
+                found.append(self._options(pick, self._program.players[mover], states))
+            except Fault as fault:
+                fault.span = fault.span or pick.span
+                raise
+        return found
+
+    def _options(self, pick: program.Pick, player: Player, states: Batch) -> Options:
+        evaluator = self._machine.evaluator
+        items = pick.items or self._program.moves[player.rank]
+        if not items:
+            raise Fault("no-moves", f"{player.name} has no moves to pick from.", "Add `from …` to the pick.")
+        moves = evaluator.lists(items, states.variables, states.size, unique=True)
+        banned = self._bans.get(player)
+        if (pick.condition or banned or self._program.hidden) and moves.counts.all():
+            evaluator.make_room(moves, items.span)
+            owners, values = moves.spread()
+            kept: Indices = np.arange(len(owners))
+            if pick.condition:
+                kept = evaluator.allowed(pick.condition, pick.variable, values, owners, states.variables)
+            if banned:
+                kept = kept[apply_whole(banned.__contains__, [values], len(owners)).take(kept) == 0]
+            if self._program.hidden:  # states that a player cannot tell apart must list the moves alike
+                kept = kept[np.lexsort((_ranks(values, len(owners)).take(kept), owners.take(kept)))]
+            moves = Lists.of(owners.take(kept), take(values, kept), states.size)
+        if not moves.counts.all():
+            hint = "Every move that is left is banned." if banned else "End the game, or add a move such as `pass`."
+            raise Fault("no-legal-move", f"{player.name} has no legal move for `{pick.variable}`.", hint)
+        if self._numbered.get(pick, (None,))[0] is not moves.items:
+            self._numbered[pick] = moves.items, apply_whole(self._pool.number, [moves.items], moves.item_count)
+        return Options(pick, player, moves, self._numbered[pick][1])
+
+    def enter(self, states: Batch, options: Sequence[Options], rows: Indices, choices: Sequence[Indices]) -> Batch:
+        """One row of play for each of `rows` of the states, with each player's choice among their moves there."""
+        batch = states.take(rows)
+        for each, choice in zip(options, choices, strict=True):
+            batch.variables[each.pick.variable] = take(each.moves.items, each.moves.begin.take(rows) + choice)
+        for each in options:
+            event = Event("pick", each.pick.variable, each.pick.span, each.player)
+            self._machine.show(batch, event, batch.variables[each.pick.variable], each.pick.seen_by)
+        return batch
+
+
+def _ranks(values: Column, size: int) -> Indices:
+    (found,), inverse = each_distinct([values], size)
+    rank = {value: place for place, value in enumerate(sorted(set(found), key=sort_key))}
+    return np.array([rank[value] for value in found]).take(inverse)
+
+
+def cell_counts(options: Sequence[Options], size: int) -> Indices:
+    """In floats until the limit has been checked, since the product can be too large for integers."""
+    product = np.ones(size)
+    for each in options:
+        product *= each.moves.counts
+    return np.minimum(product, 2.0**40).astype(np.int64)
+
+
+def locate(
+    cells: range, counts: Indices, options: Sequence[Options], order: Sequence[int]
+) -> tuple[Indices, list[Indices]]:
+    """For each cell of some states: its state, and each pick's choice. The first player in `order` varies slowest."""
+    edges = starts(counts)
+    rows = np.arange(len(counts)).repeat(np.diff(edges.clip(cells.start, cells.stop)))
+    rest = np.arange(cells.start, cells.stop) - edges.take(rows)
+    choices: list[Indices] = [rest] * len(options)
+    by_speed = sorted(range(len(options)), key=lambda pick: -order.index(options[pick].player.rank))
+    for pick in by_speed[:-1]:
+        widths = options[pick].moves.counts
+        width = widths[0] if (widths == widths[0]).all() else widths.take(rows)
+        slower = rest // width
+        choices[pick], rest = rest - slower * width, slower
+    if options:
+        choices[by_speed[-1]] = rest
+    return rows, choices

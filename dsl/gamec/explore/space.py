@@ -1,0 +1,119 @@
+"""The state space of one game, and the stepping from its states that exploring, tracing and playing all share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from gamec import program
+from gamec.evaluate.columns import Const
+from gamec.evaluate.evaluator import Evaluator
+from gamec.explore.batch import Batch, in_halves
+from gamec.explore.knowledge import NOTHING, Observer
+from gamec.explore.loops import Remainders
+from gamec.explore.machine import Machine
+from gamec.explore.picks import Bans, MovePool, Options, Picker, cell_counts, locate
+from gamec.explore.referee import Referee
+from gamec.explore.states import Site, StateTable, by_layout
+from gamec.limits import Limits
+from gamec.lower.lowering import lower
+from gamec_solvers.arrays import Indices
+
+CELLS_AT_ONCE = 1 << 16  # few enough for the columns to stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Whose side the game is seen from, and what may not be played."""
+
+    hero: int = 0  # the first side; all the other players make up the second
+    bans: Bans = field(default_factory=dict)
+
+
+class Space:
+    """Once a game has been explored nothing is added, so any number of steppers can read it at once."""
+
+    def __init__(self, checked: program.Program, setup: Setup, limits: Limits) -> None:
+        self.program, self.setup, self.limits = checked, setup, limits
+        self.code = lower(checked)
+        hero = checked.players[setup.hero]
+        self.sides = ((hero,), tuple(player for player in checked.players if player is not hero))
+        self.order = tuple(player.rank for side in self.sides for player in side)
+        self.observers = [Observer(side, f"side {n}") for n, side in enumerate(self.sides)] if checked.hidden else []
+        self.moves = MovePool()
+        self.remainders = Remainders()
+        self.tables: list[StateTable] = []
+        self._by_site: dict[Site, StateTable] = {}
+
+    def table(self, site: Site) -> StateTable:
+        if site not in self._by_site:
+            self._by_site[site] = StateTable(site, len(self.tables))
+            self.tables.append(self._by_site[site])
+        return self._by_site[site]
+
+    def statement(self, table: StateTable) -> program.Statement:
+        return self.code.instructions[table.site.place]
+
+
+@dataclass(slots=True, eq=False)
+class Stage:
+    """Some states of one table, with their legal moves."""
+
+    table: StateTable
+    states: Batch
+    options: list[Options]
+    cell_counts: Indices
+
+
+class Stepper:
+    """`spectators` see what happens without being part of the state."""
+
+    def __init__(self, space: Space, referee: Referee, spectators: Sequence[Observer] = ()) -> None:
+        self.space, self._spectators = space, spectators
+        self.machine = Machine(space.code, Evaluator(space.limits), space.remainders, [*space.observers, *spectators])
+        self.machine.referee = referee
+        self._picker = Picker(space.program, self.machine, space.moves, space.setup.bans)
+
+    def start(self) -> Batch:
+        return Batch({observer.variable: Const(NOTHING) for observer in self.space.observers}, np.zeros(1, np.int64))
+
+    def settle(self, place: int, batch: Batch) -> Iterator[tuple[StateTable, Indices, Batch]]:
+        """Find, or add, the states of rows that have arrived at a node."""
+        instruction = self.space.code.instructions[place]
+        groups = (
+            self._picker.by_movers(instruction, batch) if isinstance(instruction, program.Decide) else [((), batch)]
+        )
+        for movers, group in groups:
+            if self._spectators:
+                group = group.keeping(group.variables.keys() - {each.variable for each in self._spectators})
+            for layout, rows in by_layout(group):
+                table = self.space.table(Site(place, movers, layout))
+                yield table, table.add(rows), rows
+
+    def stages(self, table: StateTable, states: Indices) -> Iterator[Stage]:
+        """The states, in their order, in as few parts as there is room for."""
+        batch = table.load(states)
+        batch.variables.update({each.variable: Const(NOTHING) for each in self._spectators})
+        return in_halves(partial(self._stage, table), batch)
+
+    def _stage(self, table: StateTable, states: Batch) -> Stage:
+        decide = self.space.statement(table)
+        options = self._picker.options(decide, table.site.movers, states) if isinstance(decide, program.Decide) else []
+        return Stage(table, states, options, cell_counts(options, states.size))
+
+    def play_cells(self, stage: Stage, cells: range) -> None:
+        """Run some of a stage's cells on to the next nodes. The rows' origins count these cells from 0."""
+        self.play(stage, *locate(cells, stage.cell_counts, stage.options, self.space.order))
+
+    def play(self, stage: Stage, rows: Indices, choices: Sequence[Indices]) -> None:
+        """Run the chosen moves from some of a stage's states. The rows' origins count `rows` from 0."""
+        batch = self._picker.enter(stage.states, stage.options, rows, choices)
+        batch.origin = np.arange(len(rows))
+        self.machine.run(stage.table.site.place + 1, batch)
+
+
+def chunks(count: int, size: int = CELLS_AT_ONCE) -> Iterator[range]:
+    return (range(begin, min(begin + size, count)) for begin in range(0, count, size))

@@ -1,0 +1,159 @@
+"""Store states as rows of integers, so that equal states are found whatever form their columns came in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gamec.evaluate.columns import (
+    LARGEST,
+    Boxed,
+    Column,
+    Const,
+    Rationals,
+    Reals,
+    Tuples,
+    apply,
+    apply_whole,
+    integers,
+    is_truth,
+    truths,
+    tuple_items,
+    width_of,
+)
+from gamec.explore.batch import Batch
+from gamec.explore.key_index import KeyIndex
+from gamec.values.faults import float_fault
+from gamec.values.kinds import Run, Value, has_float
+from gamec_solvers.arrays import Indices
+
+# The variables that are set, each with the length of the short tuple that it holds, or 0 for any other value.
+Layout = tuple[tuple[str, int], ...]
+_SMALL = LARGEST // 4  # so that the difference of two codes is small as well
+
+
+class Site(NamedTuple):
+    """What the states of one table have in common."""
+
+    place: int
+    movers: tuple[int, ...]  # by pick
+    layout: Layout
+
+
+class Codebook:
+    """A small integer n has the code 2n. Other values have odd codes, in the order that they are met."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._values: list[Value] = []
+        self._codes: dict[tuple[bool, Value], int] = {}
+        self._only_truths = True  # so far; true and 1 are the same state, and this decides how it is shown
+
+    def encode(self, column: Column, size: int) -> Indices:
+        if isinstance(column, Rationals) and column.bottom == 1 and column.bound < _SMALL:
+            self._only_truths &= is_truth(column)
+            return np.multiply(column.top, 2, dtype=np.int64)
+        return apply_whole(self._code, [column], size)
+
+    def _code(self, value: Value) -> int:
+        if has_float(value):
+            raise float_fault(f"in `{self._name}`, which is part of the state")
+        if isinstance(value, int) and abs(value) < _SMALL:
+            self._only_truths &= isinstance(value, bool)
+            return 2 * value
+        code = self._codes.setdefault((isinstance(value, Run), value), 2 * len(self._values) + 1)
+        if code >> 1 == len(self._values):
+            self._values.append(value)
+        return code
+
+    def find(self, value: Value) -> int | None:
+        if isinstance(value, int) and abs(value) < _SMALL:
+            return 2 * value
+        return self._codes.get((False, value), self._codes.get((True, value)))
+
+    def value(self, code: int) -> Value:
+        return self._values[code >> 1] if code & 1 else bool(code) if self._only_truths else code >> 1
+
+    def decode(self, codes: Indices) -> Column:
+        if codes[0] == codes[-1] and (codes == codes[0]).all():
+            return Const(self.value(int(codes[0])))
+        if self._values:
+            return apply(self.value, [Rationals(codes, 1, 0)], len(codes))
+        return truths(codes != 0) if self._only_truths else integers(codes >> 1)
+
+
+class StateTable:
+    """The states of one site, numbered in the order that they were found."""
+
+    def __init__(self, site: Site, number: int) -> None:
+        self.site, self.number = site, number
+        self._books = {name: [Codebook(name) for _ in range(width or 1)] for name, width in site.layout}
+        self._index = KeyIndex(sum(map(len, self._books.values())))
+
+    @property
+    def count(self) -> int:
+        return self._index.count
+
+    def add(self, batch: Batch) -> Indices:
+        """The number of each row's state. The rows must have this site's layout."""
+        keys = []
+        for name, width in self.site.layout:
+            column = batch.variables[name]
+            parts = (tuple_items(column, batch.size) or ()) if width else (column,)
+            keys += [book.encode(part, batch.size) for book, part in zip(self._books[name], parts, strict=True)]
+        return self._index.number(keys, batch.size)
+
+    def load(self, states: Indices) -> Batch:
+        """The rows' origins are their places in `states`."""
+        keys = iter(self._index.keys(states))
+        variables: dict[str, Column] = {}
+        for name, width in self.site.layout:
+            parts = [book.decode(next(keys)) for book in self._books[name]]
+            if not width:
+                variables[name] = parts[0]
+            elif len(constants := [part.value for part in parts if isinstance(part, Const)]) == width:
+                variables[name] = Const(tuple(constants))
+            else:
+                variables[name] = Tuples(tuple(parts))
+        return Batch(variables, np.arange(len(states)))
+
+    def codes(self, name: str) -> Indices:
+        """[item, state] for one variable."""
+        begin = 0
+        for other, books in self._books.items():
+            if other == name:
+                break
+            begin += len(books)
+        return self._index.keys(slice(None))[begin : begin + len(self._books[name])]
+
+    def matching(self, wanted: dict[str, Value]) -> Indices:
+        """The states in which these variables have these values."""
+        keep = np.ones(self.count, np.bool_)
+        widths = dict(self.site.layout)
+        for name, value in wanted.items():
+            value = tuple(value) if isinstance(value, Run) and widths.get(name) else value
+            if name not in widths or (widths[name] and widths[name] != width_of(value)):
+                return np.zeros(0, np.int64)
+            parts = value if widths[name] else (value,)
+            for book, codes, part in zip(self._books[name], self.codes(name), parts, strict=True):
+                keep &= codes == book.find(part)
+        return np.flatnonzero(keep)
+
+
+def by_layout(batch: Batch) -> Iterator[tuple[Layout, Batch]]:
+    widths: dict[str, int] = {}
+    for name, column in batch.variables.items():
+        if isinstance(column, Boxed):
+            each = apply_whole(width_of, [column], batch.size)
+            if (each != each[0]).any():
+                for width in np.unique(each):
+                    yield from by_layout(batch.take(np.flatnonzero(each == width)))
+                return
+            widths[name] = int(each[0])
+        elif isinstance(column, Rationals | Reals):
+            widths[name] = 0
+        else:
+            widths[name] = width_of(column.value) if isinstance(column, Const) else len(column.items)
+    yield tuple(sorted(widths.items())), batch

@@ -1,0 +1,94 @@
+"""In a game that hides something: group the nodes that a side cannot tell apart."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamec import program
+from gamec.diagnostics import Diagnostic, error
+from gamec.evaluate.columns import Rationals, distinct
+from gamec.explore.graph import Graph
+from gamec.explore.knowledge import Sight
+from gamec.explore.story import way_to_node
+from gamec.suggest import listing
+from gamec.values.kinds import Player, brief
+from gamec_solvers.arrays import Indices, runs
+
+Asked = tuple[tuple[int, str], ...]  # who is asked for which variable
+
+
+@dataclass(frozen=True, eq=False)
+class Views:
+    """One side's views, numbered in the order that play reaches them."""
+
+    of_node: Indices  # -1 where the side does not pick
+    node: Indices  # by view: the first of its nodes
+    knowledge: Indices  # by view: the observer's number for what has been seen
+
+
+def find_views(graph: Graph, side: int) -> Views:
+    space = graph.space
+    ranks = {player.rank for player in space.sides[side]}
+    questions: dict[Asked, int] = {}
+    question, knowledge = np.full(len(graph.table), -1), np.zeros(len(graph.table), np.int64)
+    for table, nodes in zip(space.tables, graph.nodes_of, strict=True):
+        if isinstance(decide := space.statement(table), program.Decide):
+            picks = zip(table.site.movers, decide.picks, strict=True)
+            if asked := tuple(sorted((mover, pick.variable) for mover, pick in picks if mover in ranks)):
+                question[nodes] = questions.setdefault(asked, len(questions))
+                knowledge[nodes] = table.codes(space.observers[side].variable)[0] >> 1
+    nodes = np.flatnonzero(question >= 0)
+    of_node = np.full(len(graph.table), -1)
+    if not len(nodes):
+        return Views(of_node, nodes, nodes)
+    first, inverse = distinct([Rationals(question[nodes], 1, 0), Rationals(knowledge[nodes], 1, 0)], len(nodes))
+    of_node[nodes] = first.argsort().argsort()[inverse]
+    leaders = nodes[np.sort(first)]
+    for player in space.sides[side]:
+        _check_same_moves(graph, player, nodes, leaders[of_node[nodes]])
+    return Views(of_node, leaders, knowledge[leaders])
+
+
+def _check_same_moves(graph: Graph, player: Player, nodes: Indices, leaders: Indices) -> None:
+    counts, begin, numbers = (part[player.rank] for part in (graph.move_counts, graph.first_move, graph.move_numbers))
+    wrong = np.flatnonzero(counts[nodes] != counts[leaders])
+    if not len(wrong):
+        differs = numbers[runs(begin[nodes], counts[nodes])] != numbers[runs(begin[leaders], counts[nodes])]
+        wrong = np.arange(len(nodes)).repeat(counts[nodes])[differs]
+    if not len(wrong):
+        return
+    pair = int(leaders[wrong[0]]), int(nodes[wrong[0]])
+    lines = [f"{player.name} cannot tell these two situations apart, yet is offered different moves in them."]
+    for node in pair:
+        lines += [
+            f"Moves: {listing(map(brief, graph.moves(node, player)))}",
+            *(f"  {line}" for line in way_to_node(graph, node)),
+        ]
+    table = graph.table_at(pair[1])
+    decide = graph.space.statement(table)
+    assert isinstance(decide, program.Decide)
+    hint = f"Offer the same moves in both, or show {player.name} the difference with `seen by` or `reveal`."
+    raise error("options-leak", "\n".join(lines), decide.picks[table.site.movers.index(player.rank)].span, hint)
+
+
+def leak_warnings(graph: Graph) -> list[Diagnostic]:
+    """If one history can go on with picks of different variables, which of them comes tells of something hidden."""
+    found: dict[tuple[str, str], Diagnostic] = {}
+    for side, observer in zip(graph.space.sides, graph.space.observers, strict=True):
+        following: dict[int, Sight] = {}
+        for sight in filter(None, observer.sights):
+            if sight.event.kind in ("pick", "draw"):
+                first = following.setdefault(sight.before, sight).event
+                if first.name != sight.event.name:
+                    who = listing(player.name for player in side)
+                    message = (
+                        f"Whether `{first.name}` (line {first.span.line}) or `{sight.event.name}` is picked next "
+                        f"depends on something hidden from {who}, who sees which it is and so learns about it."
+                    )
+                    hint = "To keep it hidden, pick the same variable in both places."
+                    found.setdefault(
+                        (first.name, sight.event.name), Diagnostic("leak", message, sight.event.span, hint)
+                    )
+    return list(found.values())

@@ -1,0 +1,47 @@
+"""How large a game may be. The defaults lie above what real games need."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+
+from gamec.diagnostics import usage_error
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Each field has a command-line option of the same name, such as `--max-states`."""
+
+    max_file_size: int = 20_000_000  # bytes
+    max_nesting: int = 200  # brackets, blocks and calls within one another
+    max_digits: int = 10_000  # of a numerator or a denominator
+    max_items: int = 1_000_000  # in one range, set, tuple or list of moves
+    max_states: int = 2_000_000
+    max_cells: int = 25_000_000  # combinations of moves, over all the states
+    max_depth: int = 20_000  # steps on the shortest way to a state
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if not isinstance(value, int) or value < 1:
+                raise usage_error("bad-option", f"{field.name} must be a positive whole number, not {value!r}.")
+
+    # The remaining limits follow from those above, so that one option raises all that belong together.
+
+    @property
+    def max_outcomes(self) -> int:
+        """Where cells can lead, over all the cells."""
+        return 2 * self.max_cells
+
+    @property
+    def max_listed(self) -> int:
+        """Items of lists gone through while exploring."""
+        return 8 * self.max_cells
+
+    @property
+    def max_turns(self) -> int:
+        """Turns of `for` loops between two picks."""
+        return 10 * self.max_depth
+
+
+def raise_hint(limit: str) -> str:
+    return f"If the game really is this large, raise --{limit.replace('_', '-')}."

@@ -1,0 +1,72 @@
+"""The lowered program: a control-flow graph, laid out in the order of the text.
+
+Statements that do not branch are instructions as they stand, and go on to the next. `Decide` and `Pause` are the
+places where rows that agree in their live variables become one node.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from gamec import program
+from gamec.program import Expr, Items, Statement
+
+
+@dataclass(frozen=True, eq=False)
+class Goto(Statement):
+    target: int
+
+
+@dataclass(frozen=True, eq=False)
+class Branch(Statement):
+    condition: Expr
+    otherwise: int
+
+
+@dataclass(frozen=True, eq=False)
+class Flip(Statement):
+    """`with chance`."""
+
+    chance: Expr
+    otherwise: int
+
+
+@dataclass(frozen=True, eq=False)
+class Pause(Statement):
+    """A node at which no player picks. It keeps loops finite and stops the outcomes of chance from multiplying."""
+
+
+@dataclass(frozen=True, eq=False)
+class StartFor(Statement):
+    rest: str  # the hidden variable that holds the items still to come
+    items: Items
+
+
+@dataclass(frozen=True, eq=False)
+class NextFor(Statement):
+    rest: str
+    variable: str
+    otherwise: int
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    instructions: list[Statement]  # the first is the Pause at which play starts
+    live: list[frozenset[str]]  # by instruction: the variables that can still matter on arriving there
+
+
+def successors(instruction: Statement, place: int) -> tuple[int, ...]:
+    if isinstance(instruction, Goto):
+        return (instruction.target,)
+    if isinstance(instruction, Branch | Flip | NextFor):
+        return place + 1, instruction.otherwise
+    return () if isinstance(instruction, program.End) else (place + 1,)
+
+
+def is_hidden_variable(name: str) -> bool:
+    """The compiler's own variables have names that no user can write."""
+    return name.startswith("\0")
+
+
+def hidden_variable(purpose: str) -> str:
+    return "\0" + purpose

@@ -1,0 +1,195 @@
+"""The built-in functions of the language."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gamec.limits import Limits
+from gamec.values import operators
+from gamec.values.faults import Fault, float_fault, number, whole
+from gamec.values.kinds import Run, Table, Value, brief, describe, has_float, in_order, is_collection, sort_key
+from gamec.values.sizes import check_digits, check_items, checked_collection, checked_number, log10_comb
+from gamec_solvers.arrays import Floats
+
+
+class Builtin(NamedTuple):
+    usage: str
+    arity: int | None  # None for one or more
+    compute: Callable[..., Value]
+    takes_limits: bool = False
+
+
+def _collection(value: Value, use: str) -> tuple[Value, ...]:
+    if not is_collection(value):
+        raise Fault("wrong-kind", f"`{use}` needs a set, a tuple or a range, not {describe(value)}.")
+    return in_order(value)
+
+
+def _sign(value: Value) -> Value:
+    number(value, "`sign`")
+    if isinstance(value, float) and 0 < abs(value) < 1e-9:
+        raise float_fault("in `sign` where it is too near 0 to tell")
+    result = (value > 0) - (value < 0)
+    return float(result) if isinstance(value, float) else result
+
+
+def _rounded(name: str, value: Value) -> Value:
+    result = getattr(math, name)(number(value, f"`{name}`"))
+    if not isinstance(value, float):
+        return result
+    if 0 < abs(value - round(value)) < 1e-9 * max(1.0, abs(value)):
+        raise float_fault(f"in `{name}` where it is too near a whole number to tell")
+    return float(result)
+
+
+def _real(name: str, value: Value) -> float:
+    number(value, f"`{name}`")
+    if (name == "sqrt" and value < 0) or (name == "log" and value <= 0):
+        raise Fault("bad-argument", f"`{name}` of {brief(value)} has no value.")
+    result: float = getattr(math, name)(value)
+    return result
+
+
+def _comb(n: Value, k: Value, limits: Limits) -> Value:
+    n, k = whole(n, "`comb`", 0), whole(k, "`comb`")
+    check_digits(log10_comb(n, k), limits)
+    return checked_number(math.comb(n, k), limits) if 0 <= k <= n else 0
+
+
+def binomial(name: str, k: Floats, n: Floats, p: Floats) -> Floats:
+    """`binomial_pmf` or `binomial_cdf`, on arrays because each call into SciPy is slow."""
+    if np.any((k % 1 != 0) | (n % 1 != 0) | (n < 0) | (p < 0) | (p > 1)):
+        raise Fault("bad-argument", f"`{name}(k, n, p)` needs whole numbers k and n >= 0, and a chance p from 0 to 1.")
+    from scipy.stats import binom
+
+    return np.asarray((binom.pmf if name == "binomial_pmf" else binom.cdf)(k, n, p), dtype=np.float64)
+
+
+def _one_binomial(name: str, *arguments: Value) -> float:
+    return float(binomial(name, *(np.array([float(number(value, f"`{name}`"))]) for value in arguments))[0])
+
+
+def _fold(name: str, symbol: str, empty: int, values: Value, limits: Limits) -> Value:
+    items = _collection(values, name)
+    # Tuples and sets can be added up too, so start from the first of those.
+    first, rest = (items[0], items[1:]) if items and is_collection(items[0]) else (empty, items)
+    return reduce(lambda total, item: operators.arithmetic(symbol, total, item, limits), rest, first)
+
+
+def _extreme(choose: Callable[..., Any], *arguments: Value) -> Value:
+    name = choose.__name__
+    items = _collection(arguments[0], name) if len(arguments) == 1 else arguments
+    if not items:
+        raise Fault("bad-argument", f"`{name}` of nothing has no value.", "Guard it with `… if len(…) > 0 else …`.")
+    if all(isinstance(item, tuple) for item in items):
+        better = "<" if choose is min else ">"
+        return reduce(lambda best, item: item if operators.compare(better, item, best) else best, items)
+    result = choose(number(item, f"`{name}`") for item in items)
+    return float(result) if has_float(items) else result
+
+
+def _sorted(values: Value) -> Value:
+    return tuple(sorted(_collection(values, "sorted"), key=sort_key))
+
+
+def _without(values: Value, item: Value) -> Value:
+    items = list(_collection(values, "without"))
+    if operators.compare("in", item, values):
+        items.remove(item)
+    return type(values)(items)
+
+
+def _count_choices(n: int, k: int) -> float:
+    return math.inf if log10_comb(n, k) > 18 else math.comb(n, k)
+
+
+def _splits(total: Value, parts: Value, limits: Limits) -> Run:
+    total, parts = whole(total, "`splits`", 0), whole(parts, "The number of parts in `splits`", 1)
+    slots = total + parts - 1
+    check_items(_count_choices(slots, parts - 1), f"splits({brief(total)}, {brief(parts)})", limits, parts)
+    if parts == 1:
+        return Run([(total,)])
+    dividers = itertools.combinations(range(slots), parts - 1)
+    return Run(tuple(b - a - 1 for a, b in itertools.pairwise((-1, *cuts, slots))) for cuts in dividers)
+
+
+def _permutations(values: Value, limits: Limits) -> Run:
+    items = _collection(values, "permutations")
+    count = math.factorial(min(len(items), 25))
+    check_items(count, f"The list of the permutations of {len(items):,} items", limits, len(items))
+    return Run(dict.fromkeys(itertools.permutations(items)))
+
+
+def _subsets(values: Value, size: Value, limits: Limits) -> Run:
+    items, size = _collection(values, "subsets"), whole(size, "`subsets`", 0)
+    if len(operators.make_set((Run(items),), limits)) < len(items):
+        hint = "Choose among positions instead: `subsets(1..len(t), k)`."
+        raise Fault("bad-argument", f"`subsets` needs different items, but {brief(values)} repeats one.", hint)
+    if size > len(items):
+        return Run()
+    what = f"The list of the subsets of {size:,} out of {len(items):,}"
+    check_items(_count_choices(len(items), size), what, limits, size)
+    return Run(map(frozenset, itertools.combinations(items, size)))
+
+
+def _headings(name: str, table: Value) -> Run:
+    if not isinstance(table, Table):
+        raise Fault("wrong-kind", f"`{name}` needs a table, not {describe(table)}.")
+    return Run(getattr(table, name))
+
+
+FUNCTIONS = {
+    "abs": Builtin("abs(x)", 1, lambda value: abs(number(value, "`abs`"))),
+    "sign": Builtin("sign(x)", 1, _sign),
+    "floor": Builtin("floor(x)", 1, partial(_rounded, "floor")),
+    "ceil": Builtin("ceil(x)", 1, partial(_rounded, "ceil")),
+    "sqrt": Builtin("sqrt(x)", 1, partial(_real, "sqrt")),
+    "exp": Builtin("exp(x)", 1, partial(_real, "exp")),
+    "log": Builtin("log(x)", 1, partial(_real, "log")),
+    "comb": Builtin("comb(n, k)", 2, _comb, True),
+    "binomial_pmf": Builtin("binomial_pmf(k, n, p)", 3, partial(_one_binomial, "binomial_pmf")),
+    "binomial_cdf": Builtin("binomial_cdf(k, n, p)", 3, partial(_one_binomial, "binomial_cdf")),
+    "len": Builtin("len(collection)", 1, lambda values: len(_collection(values, "len"))),
+    "sum": Builtin("sum((a, b, c))", 1, partial(_fold, "sum", "+", 0), True),
+    "prod": Builtin("prod((a, b, c))", 1, partial(_fold, "prod", "*", 1), True),
+    "min": Builtin("min(a, b)", None, partial(_extreme, min)),
+    "max": Builtin("max(a, b)", None, partial(_extreme, max)),
+    "any": Builtin("any(x > 0 for x in t)", 1, lambda values: any(map(operators.truth, _collection(values, "any")))),
+    "all": Builtin("all(x > 0 for x in t)", 1, lambda values: all(map(operators.truth, _collection(values, "all")))),
+    "sorted": Builtin("sorted(collection)", 1, _sorted),
+    "without": Builtin("without(tuple, item)", 2, _without),
+    "splits": Builtin("splits(total, parts)", 2, _splits, True),
+    "permutations": Builtin("permutations(collection)", 1, _permutations, True),
+    "subsets": Builtin("subsets(collection, k)", 2, _subsets, True),
+    "rows": Builtin("rows(table)", 1, partial(_headings, "rows")),
+    "columns": Builtin("columns(table)", 1, partial(_headings, "columns")),
+}
+
+
+def _other(player: Value, players: Value) -> Value:
+    if player not in players:
+        raise Fault("wrong-kind", f"`other` needs a player, not {describe(player)}.")
+    return players[1 - player.rank]
+
+
+# What the checker turns syntax into. No user can write these names.
+OPERATIONS = FUNCTIONS | {
+    "-x": Builtin("-x", 1, operators.negate),
+    "not x": Builtin("not x", 1, lambda value: not operators.truth(value)),
+    "x[i]": Builtin("x[i]", 2, operators.item),
+    "x[i] =": Builtin(
+        "x[i] = y", 3, lambda *parts, limits: checked_collection(operators.with_item(*parts), limits), True
+    ),
+    "..": Builtin("a..b step c", 3, operators.make_range, True),
+    "in ..": Builtin("x in a..b step c", 4, operators.in_range),
+    "()": Builtin("(a, b)", None, lambda *items, limits: checked_collection(items, limits), True),
+    "{}": Builtin("{a, b}", None, lambda *items, limits: operators.make_set(items, limits), True),
+    "set of": Builtin("{x for x in t}", 1, lambda items, limits: operators.make_set((Run(items),), limits), True),
+    "other of": Builtin("other(player)", 2, _other),
+}

@@ -1,0 +1,122 @@
+"""The kinds of value, their order and their spelling."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+# A number (int, bool, Fraction or float), Label, Player, tuple, Run, frozenset or Table. The language is typed as it
+# runs, so each operator checks what it is given.
+Value = Any
+Exact = int | Fraction
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    name: str
+    rank: int
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    name: str
+    rank: int  # from 0
+
+
+class Run(tuple[Value, ...]):
+    """A range, or the result of a move builder: a tuple that a list spreads out."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    rows: Mapping[Value, int]
+    columns: Mapping[Value, int]
+    cells: Sequence[Value]  # row by row
+    width: int
+    # The row and the column that stand for moves which the table does not name, if those are allowed.
+    unnamed: tuple[int, int] | None = None
+
+
+def is_number(value: Value) -> bool:
+    return isinstance(value, int | Fraction | float)
+
+
+def is_collection(value: Value) -> bool:
+    return isinstance(value, tuple | frozenset)
+
+
+def has_float(value: Value) -> bool:
+    return any(map(has_float, value)) if is_collection(value) else isinstance(value, float)
+
+
+def simplest(number: Value) -> Value:
+    """A whole Fraction as an int, which is quicker and can index a tuple."""
+    return number.numerator if type(number) is Fraction and number.denominator == 1 else number
+
+
+def sort_key(value: Value) -> tuple[int, Any]:
+    if isinstance(value, Label):
+        return 1, value.rank
+    if isinstance(value, Player):
+        return 2, value.rank
+    if isinstance(value, tuple):
+        return 3, tuple(map(sort_key, value))
+    if isinstance(value, frozenset):
+        return 4, tuple(sorted(map(sort_key, value)))
+    if isinstance(value, Table):
+        return 5, value.name
+    return 0, value
+
+
+def in_order(collection: Value) -> tuple[Value, ...]:
+    return tuple(sorted(collection, key=sort_key)) if isinstance(collection, frozenset) else collection
+
+
+def show(value: Value, name: Callable[[str], str] = str) -> str:
+    """A value as the language spells it. `name` spells labels and players; by default they have no quotes."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | Fraction):
+        # `str` refuses integers of more than 4,300 digits; Decimal does not.
+        top = str(Decimal(value.numerator))
+        return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
+    if isinstance(value, float):
+        return repr(value)
+    if not is_collection(value):
+        return name(value.name)
+    items = ", ".join(show(item, name) for item in in_order(value))
+    if isinstance(value, frozenset):
+        return f"{{{items}}}"
+    return f"({items},)" if len(value) == 1 else f"({items})"
+
+
+def brief(value: Value) -> str:
+    """`show`, cut to fit into a message."""
+    if is_collection(value) and len(value) > 40:
+        value = type(value)(in_order(value)[:40])
+    text = show(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def kind_of(value: Value) -> str:
+    if is_number(value):
+        return "number"
+    names: dict[type, str] = {Label: "label", Player: "player", Run: "range", frozenset: "set", Table: "table"}
+    return names.get(type(value), "tuple")
+
+
+def describe(value: Value) -> str:
+    return f"the {kind_of(value)} {brief(value)}"
+
+
+def to_json(value: Value) -> Any:
+    if is_collection(value):
+        return [to_json(item) for item in in_order(value)]
+    plain = isinstance(value, float) or (isinstance(value, int) and value.bit_length() < 10_000)
+    return value if plain else show(value)
