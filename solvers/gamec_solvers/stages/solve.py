@@ -80,8 +80,6 @@ def _solve_batch(batch: Batch, sheet: Worksheet, chooser: Chooser) -> None:
         rest = batch if wide.all() else sheet.batch(batch.nodes[wide])
         climb(rest, sheet, chooser)
         sheet.certify(rest, sheet.mixes_of(rest), control)
-        low, high = sheet.bounds[0][batch.nodes], sheet.bounds[1][batch.nodes]
-        sheet.value[batch.nodes] = np.clip(sheet.value[batch.nodes], low, high)
 
 
 def _too_wide(batch: Batch, reward: Floats, value: Floats, gap: Floats, tolerance: float) -> Mask:

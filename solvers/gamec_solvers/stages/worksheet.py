@@ -42,6 +42,7 @@ class Worksheet:
         if not np.isfinite(high - low).all():
             low, high = np.fmax(low, self.trivial[0]), np.fmin(high, self.trivial[1])
         self.bounds[0][batch.nodes], self.bounds[1][batch.nodes] = low, high
+        self.value[batch.nodes] = np.minimum(np.maximum(estimate, low), high)
         return low, high
 
     def tighten(self) -> None:

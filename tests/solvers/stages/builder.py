@@ -42,7 +42,7 @@ def explore(start, table_of, exact=True):
 
 
 def from_tables(tables, exact=True):
-    by_node = [[item for row in table for item in row] for table in tables]
+    by_node = [[ExactCell(*item) for row in table for item in row] for table in tables]
     cells = [item for node in by_node for item in node]
     return StageGame(
         rows=np.array([len(table) for table in tables]),

@@ -6,8 +6,6 @@ without it, and keep each side's best.
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from gamec_solvers.arrays import Floats, Mask
@@ -31,11 +29,10 @@ _HUGE = 1e200
 
 def climb(batch: Batch, sheet: Worksheet, chooser: Chooser) -> None:
     """Improve the values and mixes that the sheet holds for the batch."""
-    control, chooser = chooser.control, replace(chooser, balance=True)
     ladder = _Ladder(batch, sheet, chooser)
     for discount in (0.0, *_DISCOUNTS) if batch.has_cycles else (0.0,):
         unsettled = ladder.unsettled()
-        if not unsettled.any() or control.expired():
+        if not unsettled.any() or chooser.control.expired():
             return
         if unsettled.mean() <= 0.5:
             ladder = ladder.narrowed(unsettled)

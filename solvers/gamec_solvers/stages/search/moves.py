@@ -11,15 +11,11 @@ from gamec_solvers.backends.engine import Engine
 from gamec_solvers.control import Control
 from gamec_solvers.stages.batch import Batch, Mixes
 
-_BALANCING_ROUNDS = 8
-
 
 @dataclass(frozen=True)
 class Chooser:
     engine: Engine
     control: Control
-    # Whether to scale rows and columns to a like size first. That is only right for tables whose value is near 0.
-    balance: bool = False
 
     def choose(self, batch: Batch, tables: Floats, mixes: Mixes, wanted: Mask, noise: Floats | None = None) -> None:
         """Overwrite the mixes of the wanted nodes.
@@ -44,13 +40,8 @@ class Chooser:
     def _solve(self, tables: Floats) -> Mixes:
         if not np.isfinite(tables.sum()):
             tables = np.nan_to_num(tables, posinf=0.0, neginf=0.0)
-        if not self.balance:
-            answers = self.engine.solve_tables(tables)
-            return answers.first, answers.second
-        rows, columns = _balancing_factors(tables)
-        answers = self.engine.solve_tables(tables * rows[:, :, None] * columns[:, None, :])
-        first, second = answers.first * rows, answers.second * columns
-        return first / first.sum(axis=1, keepdims=True), second / second.sum(axis=1, keepdims=True)
+        answers = self.engine.solve_tables(tables)
+        return answers.first, answers.second
 
 
 def _pick_best(mixes: Floats, nodes: Indices, payoffs: Floats, margin: Floats | None) -> None:
@@ -60,14 +51,3 @@ def _pick_best(mixes: Floats, nodes: Indices, payoffs: Floats, margin: Floats | 
         nodes, best = nodes[better], best[better]
     mixes[nodes] = 0.0
     mixes[nodes, best] = 1.0
-
-
-def _balancing_factors(tables: Floats) -> tuple[Floats, Floats]:
-    """Ruiz's scaling. A move that should be played once in 1e12 times then has an ordinary probability."""
-    size = np.abs(tables)
-    rows, columns = np.ones(size.shape[:2]), np.ones(size.shape[::2])
-    for _ in range(_BALANCING_ROUNDS):
-        scaled = size * rows[:, :, None] * columns[:, None, :]
-        for factors, widest in (rows, scaled.max(axis=2)), (columns, scaled.max(axis=1)):
-            factors /= np.sqrt(np.where(widest > 1e-200, widest, 1.0))
-    return rows, columns

@@ -35,6 +35,7 @@ class Settler:
         cells = replace(batch.cells, leave=batch.cells.leave + discount)
         mixes = start[0].copy(), start[1].copy()
         least, strikes = np.full(batch.count, np.inf), np.zeros(batch.count)
+        bracket = [np.full(batch.count, -np.inf), np.full(batch.count, np.inf)]
         for done in range(_ROUNDS if discount else _UNDISCOUNTED_ROUNDS):
             gain, size = self._tables(cells, values)
             shortfalls = [self._shortfall(side, mixes[side], gain, size) for side in (0, 1)]
@@ -45,9 +46,10 @@ class Settler:
             least = np.minimum(least, residual)
             self._improve(gain, mixes, shortfalls[0] > 0, shortfalls[1] > 0)
             values = evaluate(batch, cells, self.reward, mixes, values)
-            stuck = (strikes >= _PATIENCE) & (residual > 0)
+            strayed = batch.worst(np.maximum(bracket[0] - values.head, values.head - bracket[1])) > 0
+            stuck = ((strikes >= _PATIENCE) | strayed) & (residual > 0)
             if discount and stuck.any():
-                values = self._between_guarantees(cells, values, mixes, stuck)
+                values = self._narrow(bracket, cells, values, mixes, stuck)
                 least[stuck], strikes[stuck] = np.inf, 0
         return values, mixes
 
@@ -76,14 +78,14 @@ class Settler:
             change = short[side] | (short[1 - side] & (new > old))
             np.copyto(mixes[side], fresh[side], where=change[batch.move_nodes(side)])
 
-    def _between_guarantees(self, cells: Steps, values: Values, mixes: Mixes, stuck: Mask) -> Values:
-        """A step of Hoffman and Karp's method for each side, which cannot circle; and the point midway between."""
-        guarantees = []
+    def _narrow(self, bracket: list[Floats], cells: Steps, values: Values, mixes: Mixes, stuck: Mask) -> Values:
+        """Move each end of the bracket inward by a step of Hoffman and Karp's method, and start again midway."""
         for side, certifier in enumerate(self.certifiers):
-            bound = certifier.guarantee(mixes[side], values.head, cells)
+            better_of = np.minimum if side else np.maximum
+            bound = better_of(bracket[side], certifier.guarantee(mixes[side], values.head, cells))
             better = mixes[0].copy(), mixes[1].copy()
             self.chooser.choose(self.batch, self._tables(cells, Values.of(bound))[0], better, stuck)
-            guarantees.append(certifier.guarantee(better[side], bound, cells))
-        middle = (guarantees[0] + guarantees[1]) / 2
+            bracket[side] = better_of(bound, certifier.guarantee(better[side], bound, cells))
+        middle = (bracket[0] + bracket[1]) / 2
         stuck = stuck & np.isfinite(middle)
         return Values(np.where(stuck, middle, values.head), np.where(stuck, 0.0, values.tail))
