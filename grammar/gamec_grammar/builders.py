@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from gamec_grammar import literals, nodes
+from gamec_grammar import literals, nodes, slips
 from gamec_grammar.nodes import Expr, Name, Span
 from gamec_grammar.problems import refusal
 from gamec_grammar.tokens import Token
@@ -30,20 +30,7 @@ def _sequence(span: Span, *items: Any) -> tuple[Any, ...]:
     return items
 
 
-def _refuse_thousands(items: Exprs) -> None:
-    """Where one number is usual and a pair is possible, `1,500` could be either."""
-    left, right = items[0], items[-1]
-    while isinstance(left, nodes.Unary):
-        left = left.operand
-    if len(items) == 2 and isinstance(left, nodes.Number) and isinstance(right, nodes.Number):
-        whole = left.value.denominator == right.value.denominator == 1
-        if whole and right.span.column == left.span.end_column + 1 and 0 < left.value < 100 <= right.value < 1000:
-            first, second = (Token("NUMBER", str(number.value), number.span, True) for number in (left, right))
-            literals.refuse_comma_in_number(first, second)
-
-
 def _value(span: Span, items: Exprs) -> Expr:
-    _refuse_thousands(items)
     return items[0] if len(items) == 1 else nodes.TupleDisplay(span, items)
 
 
@@ -53,9 +40,14 @@ def _beats(span: Span, winner: Expr, losers: Exprs, amount: Expr | None) -> node
     return nodes.Beats(span, winner, losers, amount)
 
 
-def _scores(span: Span, row: Expr, column: Expr, payoffs: Exprs) -> nodes.Scores:
-    _refuse_thousands(payoffs)
-    return nodes.Scores(span, row, column, payoffs)
+def _players(span: Span, names: tuple[Name, ...]) -> nodes.Players:
+    slips.refuse_chance_as_name(names)
+    return nodes.Players(span, names)
+
+
+def _pick(span: Span, player: Expr, *parts: Any) -> nodes.Pick:
+    slips.refuse_keyword_as_player(player)
+    return nodes.Pick(span, player, *parts)
 
 
 def _target(written: Expr) -> nodes.Target:
@@ -98,18 +90,18 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("line", "list", "names", "losers", "bindings", "binding", "nobody"), _sequence),
     **{keyword: _header(keyword.replace("_", " ")) for keyword in _HEADERS},
     "title": _title,
-    "players": nodes.Players,
+    "players": _players,
     "param": lambda span, name, value: nodes.Constant(span, name, value, is_param=True),
     "let": lambda span, name, value: nodes.Constant(span, name, value, is_param=False),
     "function": lambda span, name, parameters, body: nodes.Function(span, name, parameters or (), body),
     "value": _value,
     "moves": nodes.Moves,
     "beats": _beats,
-    "scores": _scores,
+    "scores": nodes.Scores,
     "table_file": lambda span, name, path: nodes.TableFile(span, name, literals.quoted_text(path)),
     "first_to": lambda span, exactly, goal: nodes.FirstTo(span, goal, bool(exactly)),
     "exactly": lambda span: True,
-    "pick": nodes.Pick,
+    "pick": _pick,
     "both_pick": nodes.BothPick,
     "chance_pick": nodes.ChancePick,
     "assign": _assign,

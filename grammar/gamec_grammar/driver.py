@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from gamec_grammar.automaton import END, GOTOS, STARTS, Rule, actions
 from gamec_grammar.builders import BUILDERS, NESTING
-from gamec_grammar.literals import refuse_grouped_digits
 from gamec_grammar.problems import between, too_deep
+from gamec_grammar.slips import refuse_slips
 from gamec_grammar.tokens import Token
 from gamec_grammar.words import KEYWORDS, RESERVED
 
@@ -19,12 +19,16 @@ _LOOKAHEAD = 4  # tokens; enough to tell `moves wins, loses` from `moves beats s
 Stack = tuple[int, Any, int, int, Any]
 
 
-class Stuck(Exception):
+class Stuck(NamedTuple):
     """The grammar has no place for the token at `position` (one past the last, for the end of the line)."""
 
-    def __init__(self, position: int, expected: frozenset[str]) -> None:
-        self.position = position
-        self.expected = expected
+    position: int
+    expected: frozenset[str]
+
+
+def find_stuck(tokens: Sequence[Token], start: str) -> Stuck | None:
+    """Where the tokens stop fitting the grammar's symbol `start`, if they do."""
+    return Driver(tokens, start).recognise()
 
 
 class Driver:
@@ -35,20 +39,19 @@ class Driver:
         self._kinds = [token.kind for token in tokens] + [END]
         self._first_state, self._last_state = STARTS[start]
 
-    def recognise(self) -> None:
-        """Raise `Stuck` unless the tokens fit the grammar."""
+    def recognise(self) -> Stuck | None:
         stack: Stack = (self._first_state, None, 0, 0, None)
         for position in range(len(self._kinds)):
             following = self._try(stack, self._kind_at(stack, position))
             if following is None:
                 expected = frozenset(kind for kind in actions(stack[0]) if self._try(stack, kind))
-                raise Stuck(position, expected)
+                return Stuck(position, expected)
             stack = following
+        return None
 
     def build(self, max_nesting: int) -> tuple[Any, int]:
-        """The value of the tokens, and how deeply it is nested."""
-        self.recognise()
-        refuse_grouped_digits(self._tokens)
+        """The value of tokens that fit the grammar, and how deeply it is nested."""
+        refuse_slips(self._tokens)
         stack: Stack = (self._first_state, None, 0, 0, None)
         for position, token in enumerate(self._tokens):
             kind = self._kind_at(stack, position)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from gamec_grammar import nodes
 from gamec_grammar.blocks import compare_indents
 from gamec_grammar.builders import Header
-from gamec_grammar.mistakes import fits
-from gamec_grammar.problems import ParseError, Problem
-from gamec_grammar.rows import is_ruling, outside_brackets, read_row
+from gamec_grammar.driver import find_stuck
+from gamec_grammar.problems import ParseError, Problem, refusal
+from gamec_grammar.rows import has_empty_corner, is_ruling, outside_brackets, read_row
 from gamec_grammar.tokens import Line
 from gamec_grammar.words import KEYWORDS, quote
 
@@ -24,6 +24,7 @@ class InlineTable:
         self._max_nesting = max_nesting
         self._rows: list[tuple[nodes.Expr, ...]] = []
         self._last = line
+        self._empty_corner = False
 
     def take(self, line: Line) -> bool:
         """Add the line if it belongs to the table."""
@@ -31,7 +32,7 @@ class InlineTable:
             if not self._is_row(line):
                 return False
             try:
-                self._rows.append(read_row(line.tokens, not self._rows, self._max_nesting))
+                self._rows.append(self._read(line))
             except ParseError as error:
                 self._problems += error.problems
                 self._rows.append(())
@@ -44,6 +45,16 @@ class InlineTable:
             self._problems.append(Problem("empty-table", "This table has no rows.", self._header.span, hint))
         return nodes.Table(self._header.span, self._header.parts[0], tuple(self._rows))
 
+    def _read(self, line: Line) -> tuple[nodes.Expr, ...]:
+        entries = read_row(line.tokens, not self._rows, self._max_nesting)
+        if not self._rows:
+            self._empty_corner = has_empty_corner(line.tokens)
+        elif self._empty_corner and len(entries) == len(self._rows[0]):
+            # The tree does not record an empty corner, so later the first column's name would be taken for one.
+            hint = "Start each row with its name, and give it one cell for each column."
+            raise refusal("row-length", "This row is one entry short.", line.span, hint)
+        return entries
+
     def _is_indented(self, line: Line) -> bool:
         return compare_indents(line.indent, self.line.indent) not in (0, -1)
 
@@ -53,7 +64,7 @@ class InlineTable:
             return True
         if not _STATEMENT_SIGNS.isdisjoint(kinds) or (":" in kinds and kinds[0] in KEYWORDS):
             return False
-        is_statement = fits(line.tokens, "line")
+        is_statement = find_stuck(line.tokens, "line") is None
         if not self._rows:
             return self._is_indented(line) or not is_statement
         if is_statement:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 
 from gamec_grammar.nodes import Name, Number, Span
-from gamec_grammar.problems import between, refusal, shorten
+from gamec_grammar.problems import refusal, shorten
 from gamec_grammar.text import control_character, describe_character, normalise_name
 from gamec_grammar.tokens import Token
 
@@ -50,22 +49,3 @@ def name(token: Token) -> Name:
     if not text:
         raise refusal("empty-name", "There is no name between these quotes.", token.span)
     return Name(token.span, text, quoted=True)
-
-
-def refuse_grouped_digits(tokens: Sequence[Token]) -> None:
-    """Refuse `1,000` and `0,05`, which would otherwise be a list of two numbers."""
-    for left, comma, right in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        touching = comma.kind == "," and comma.touches and right.touches
-        if touching and left.kind == right.kind == "NUMBER" and re.match("0[0-9]", right.text):
-            refuse_comma_in_number(left, right)
-
-
-def refuse_comma_in_number(left: Token, right: Token) -> None:
-    whole, rest = shorten(left.text), shorten(right.text)
-    one = f"{whole}{rest}" if re.fullmatch("[0-9]{3}", rest) and whole != "0" else f"{whole}.{rest}"
-    raise refusal(
-        "ambiguous-number",
-        f"`{whole},{rest}` could be one number or two.",
-        between(left.span, right.span),
-        f"Write `{one}` for one number, or `{whole}, {rest}` for two.",
-    )

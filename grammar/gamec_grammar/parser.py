@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from gamec_grammar import nodes
-from gamec_grammar.blocks import Blocks
+from gamec_grammar.blocks import Blocks, Piece
 from gamec_grammar.builders import Header
 from gamec_grammar.inline_table import InlineTable
 from gamec_grammar.mistakes import read
@@ -47,6 +47,7 @@ class _FileReader:
         self._problems: list[Problem] = []
         self._blocks = Blocks(self._problems, max_nesting)
         self._table: InlineTable | None = None
+        self._before_table: tuple[Piece, ...] = ()  # what shares the line with `table:`
 
     def read(self, text: str) -> nodes.File:
         try:
@@ -55,17 +56,14 @@ class _FileReader:
                     self._end_table()
                     self._read_line(line)
                 if len(self._problems) >= _MAX_PROBLEMS:
-                    raise ParseError([])
+                    break
             self._end_table()
             file = self._blocks.finish()
-        except ParseError as error:  # past a limit, where reading on would only repeat the complaint
-            raise self._failure(error.problems) from None
+        except ParseError as error:  # blocks nested too deeply: reading on would only repeat the complaint
+            self._problems += error.problems
         if self._problems:
-            raise self._failure([])
+            raise ParseError(sorted(self._problems, key=lambda problem: problem.span)[:_MAX_PROBLEMS])
         return file
-
-    def _failure(self, last: list[Problem]) -> ParseError:
-        return ParseError(sorted(self._problems + last, key=lambda problem: problem.span)[:_MAX_PROBLEMS])
 
     def _read_line(self, line: Line) -> None:
         try:

@@ -10,6 +10,7 @@ from gamec_grammar import literals, nodes
 from gamec_grammar.mistakes import read
 from gamec_grammar.nodes import Expr
 from gamec_grammar.problems import ParseError, between, refusal, shorten
+from gamec_grammar.slips import comma_in_number
 from gamec_grammar.text import normalise_name
 from gamec_grammar.tokens import BRACKETS, Token, is_word, text_of
 from gamec_grammar.words import quote
@@ -34,15 +35,21 @@ def outside_brackets(tokens: Tokens) -> Iterator[tuple[int, Token]]:
 
 def is_ruling(tokens: Tokens) -> bool:
     """Whether this line only draws, as Markdown's `|---|:-:|` or its empty header `| | |` does."""
-    return all(token.kind in ("|", "||", "-", ":", "+", "=", "==") for token in tokens)
+    return len(tokens) > 1 and all(token.kind in ("|", "||", "-", ":", "+", "=", "==") for token in tokens)
+
+
+def has_empty_corner(tokens: Tokens) -> bool:
+    kinds = [token.kind for token in tokens[:2]]
+    return kinds == ["|", "|"] or kinds[0] in (",", "||")
 
 
 def read_row(tokens: Tokens, is_first: bool, max_nesting: int) -> tuple[Expr, ...]:
     fields = _fields(tokens, is_first)
+    if not fields:
+        raise _empty_cell(tokens[-1])
     pipes = sum(token.kind == "|" for token in tokens)
     # With a pipe between all the cells, as in Markdown, a heading may be any text.
-    fenced = len(fields) > 1 and (pipes > 1 or not any(token.kind == "NUMBER" for token in fields[-1]))
-    fenced = fenced and pipes >= len(fields) - 1
+    fenced = pipes > 1 and len(fields) > 1 and pipes >= len(fields) - 1
     entries: list[Expr] = []
     written: list[Tokens] = []
     for place, field in enumerate(fields):
@@ -68,8 +75,7 @@ def _fields(tokens: Tokens, is_first: bool) -> list[Tokens]:
         is_outer = place == 0 and token.kind == "|"
         is_corner = is_first and not fields and place == start
         if not is_corner and (token.kind == "||" or (place == start and not is_outer)):
-            message = "A cell of this row is empty."
-            raise refusal("empty-cell", message, token.span, "Write a value in every cell: 0 if nothing is paid.")
+            raise _empty_cell(token)
         if place > start:
             fields.append(_without_emphasis(tokens[start:place]))
         start = place + 1
@@ -147,6 +153,11 @@ def _atom(tokens: Tokens, max_nesting: int) -> Expr:
     return atom
 
 
+def _empty_cell(separator: Token) -> ParseError:
+    hint = "Write a value in every cell: 0 if nothing is paid."
+    return refusal("empty-cell", "A cell of this row is empty.", separator.span, hint)
+
+
 def _bad_cell(tokens: Tokens) -> ParseError:
     text = shorten(text_of(tokens))
     hint = f"Put an expression in brackets, `({text})`, and a name in quotes, `{quote(text)}`."
@@ -172,7 +183,7 @@ def _refuse_split_numbers(tokens: Tokens, entries: list[Tokens]) -> None:
             continue
         padded = re.match("0[0-9]", right.text)
         if left.span in bare_commas and (padded or not commas_only):
-            literals.refuse_comma_in_number(left, right)
+            raise comma_in_number(left, right)
         if padded and right.span.column == left.span.end_column + 1 and re.fullmatch("[0-9]{3}", right.text):
             text = shorten(f"{left.text} {right.text}")
             hint = f"Write `{text.replace(' ', '')}` for one number."

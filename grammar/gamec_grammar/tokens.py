@@ -15,13 +15,14 @@ NUMBER = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 OPENING_QUOTES = '"“”„«「'
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
-_QUOTED = r'"(?:[^"\\]|\\.)*+"|["“”„](?:[^"“”\\]|\\.)*+["“”]|«[^»]*+»|「[^」]*+」'
+QUOTED = r'"(?:[^"\\\n]|\\.)*+"|["“”„](?:[^"“”\\\n]|\\.)*+["“”]|«[^»\n]*+»|「[^」\n]*+」'
+
 _TOKEN = re.compile(
     # In `7 % -2` the sign means a remainder, so it is not joined to the number.
     rf"(?P<NUMBER>{NUMBER}(?:%| %(?! *[-+]))?)"
     r"|(?P<word>[A-Za-z_]\w*+(?![^\x00-\x7f]))"
     r"|(?P<comment>#.*)"
-    rf"|(?P<QUOTED>{_QUOTED})"
+    rf"|(?P<QUOTED>{QUOTED})"
     rf"|(?P<UNCLOSED>[{OPENING_QUOTES}].*)"
     r"|(?P<symbol>\.\.\.?|\*\*|//|[-+*/=!<>]=|&&|\|\||[≤≥≠⩽⩾≦≧]|[!-@\[-^`{-~])"
     rf"|(?P<foreign>[^\x00-/:-@\[-^`{{-\x7f{OPENING_QUOTES}≤≥≠⩽⩾≦≧]+|[^ \t])"
@@ -42,7 +43,6 @@ class Line(NamedTuple):
 
     tokens: list[Token]
     indent: str
-    unclosed: Token | None
 
     @property
     def span(self) -> Span:
@@ -51,7 +51,7 @@ class Line(NamedTuple):
 
 def logical_lines(source: Sequence[str]) -> Iterator[Line]:
     physical = [tokenise(text, number) for number, text in enumerate(source, 1)]
-    last_lines, unclosed = _match_brackets(physical)
+    last_lines = _match_brackets(physical)
     start = 0
     while start < len(physical):
         tokens: list[Token] = []
@@ -61,13 +61,12 @@ def logical_lines(source: Sequence[str]) -> Iterator[Line]:
             reach = max(reach, last_lines.get(stop, stop))
             stop += 1
         if tokens:
-            bracket = next((unclosed[index] for index in range(start, stop) if index in unclosed), None)
-            yield Line(tokens, _UNSEEN.sub("", source[start][: tokens[0].span.column - 1]), bracket)
+            yield Line(tokens, _UNSEEN.sub("", source[start][: tokens[0].span.column - 1]))
         start = stop
 
 
-def _match_brackets(physical: list[list[Token]]) -> tuple[dict[int, int], dict[int, Token]]:
-    """By index of line: the last line that its brackets reach, and a bracket of it that is never closed."""
+def _match_brackets(physical: list[list[Token]]) -> dict[int, int]:
+    """By index of line, the last line that its brackets reach. A bracket that is never closed joins no lines."""
     last_lines: dict[int, int] = {}
     opened: list[Token] = []
     for index, tokens in enumerate(physical):
@@ -76,7 +75,7 @@ def _match_brackets(physical: list[list[Token]]) -> tuple[dict[int, int], dict[i
                 opened.append(token)
             elif opened and token.kind in (")", "]", "}"):
                 last_lines[opened.pop().span.line - 1] = index
-    return last_lines, {token.span.line - 1: token for token in opened}
+    return last_lines
 
 
 def tokenise(text: str, line: int) -> list[Token]:

@@ -14,6 +14,8 @@ from gamec_grammar.nodes import Span
 
 Entry = TypeVar("Entry")
 
+MAX_FAULTS = 20
+
 
 class Entries(Protocol):
     """What a source knows about the entry at a line and a place, both counted from 0."""
@@ -47,7 +49,7 @@ def find_headings(lines: Sequence[Sequence[Entry]], entries: Entries) -> Grid[En
         hint = "The first line names the columns. Each later line has a row's name and then its cells."
         raise error("empty-table", "This table has names but no cells.", entries.line_span(0), hint)
 
-    has_corner = max(widths[1:]) <= widths[0] and widths[0] in widths[1:]
+    has_corner = widths[1:].count(widths[0]) > widths[1:].count(widths[0] + 1)
     columns = tuple(entries.heading(0, place) for place in range(has_corner, widths[0]))
     rows = tuple(entries.heading(line, 0) for line in range(1, len(lines)))
     _check_widths(entries, rows, [width - 1 for width in widths[1:]], len(columns), first_line=1)
@@ -78,19 +80,21 @@ def _check_widths(entries: Entries, rows: Sequence[Heading], widths: list[int], 
         if width != columns
     ]
     if faults:
-        raise GameError(faults[:20])
+        raise GameError(faults[:MAX_FAULTS])
 
 
 def _check_both_sides_named(rows: Sequence[Heading], columns: Sequence[Heading], span: Span) -> None:
     """With names on one side only, the first row or column of cells would pass for numeric names."""
     for side, headings, others in (("rows", rows, columns), ("columns", columns, rows)):
         numbers = [heading.name for heading in headings if isinstance(heading.name, Fraction)]
-        if len(numbers) < len(headings) or not all(isinstance(other.name, str) for other in others):
+        if len(numbers) < len(headings):
             continue
         counts_up = numbers[0] in (0, 1) and all(b - a == 1 for a, b in pairwise(numbers))
-        rises = all(a < b for a, b in pairwise(numbers))
-        square_without_them = len(headings) == len(others) + 1
-        if not counts_up and (square_without_them or not rises):
+        ordered = len(numbers) > 1 and numbers == sorted(
+            set(numbers), reverse=len(numbers) > 2 and numbers[0] > numbers[1]
+        )
+        square_without_them = len(headings) == len(others) + 1 and isinstance(others[0].name, str)
+        if not counts_up and (square_without_them or not ordered):
             listed = ", ".join(map(show, headings[:4])) + (", ..." if len(headings) > 4 else "")
             message = f"The {side} seem to have no names: {listed} could be their names or their first cells."
             hint = f"Name the {side}. If these numbers are their names, leave the corner of the table empty."

@@ -1,0 +1,116 @@
+"""Numbers as spreadsheets write them: `-1,234.5`, `1.234,5`, `63,6 %`, `1/3`, `$5` and pairs such as `(3, 0)`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+from gamec.diagnostics import GameError, error
+from gamec_grammar.literals import MAX_DIGITS, MAX_EXPONENT
+from gamec_grammar.problems import shorten
+from gamec_grammar.text import INVISIBLE, fold
+
+Payoff = Fraction | tuple[Fraction, ...]
+
+
+def _decimal(point: str, grouping: str) -> re.Pattern[str]:
+    whole = rf"[0-9]*|[1-9][0-9]{{0,2}}(?P<mark>[{grouping} '’])[0-9]{{3}}(?:(?P=mark)[0-9]{{3}})*"
+    return re.compile(
+        rf"(?P<sign>[-+]?) ?(?=[{point}]?[0-9])(?P<whole>{whole})(?:[{point}](?P<part>[0-9]*))?"
+        r"(?:[eE](?P<exponent>[-+]?[0-9]+))?(?P<percent> ?%)?"
+    )
+
+
+_DECIMALS = {".": _decimal(".", ","), ",": _decimal(",", ".")}  # by decimal mark
+_FRACTION = re.compile(r"([-+]?[0-9]+) ?/ ?([0-9]+)")
+_EITHER_MARK = re.compile(r"[-+]? ?[1-9][0-9]{0,2}[.,][0-9]{3} ?%?")
+_NOISE = re.compile(f"[$€£¥{INVISIBLE}]")
+
+
+def _tidy(text: str) -> str:
+    return text if text.isascii() and "$" not in text else _NOISE.sub("", fold(text)).strip()
+
+
+def _parts(text: str) -> list[str]:
+    """The numbers in a cell: several if it gives each player's payoff."""
+    text = _tidy(text)
+    if text[:1] == "(" and text[-1:] == ")":
+        separator = next((mark for mark in (";", ", ") if mark in text), ",")
+        return [part.strip() for part in text[1:-1].split(separator)]
+    return [part.strip() for part in text.split(", ")] if ", " in text else [text]
+
+
+def is_value(text: str) -> bool:
+    return all(any(form.fullmatch(part) for form in (*_DECIMALS.values(), _FRACTION)) for part in _parts(text))
+
+
+class CellReader:
+    """Reads the cells of one file, whose other cells show whether `1,234` has a decimal comma."""
+
+    def __init__(self, texts: Iterable[str], delimiter: str) -> None:
+        marks = {mark for text in texts if "," in text or "." in text for mark in _decimal_marks(text)}
+        self._has_decimal_commas = "," in marks
+        if not marks and delimiter == ",":
+            marks = {"."}
+        self._mark = marks.pop() if len(marks) == 1 else None
+
+    def read(self, text: str) -> Payoff:
+        parts = _parts(text)
+        if _tidy(text).startswith("("):
+            self._refuse_accounting(text, parts)
+        numbers = tuple(self._number(part, text) for part in parts)
+        return numbers if len(numbers) > 1 else numbers[0]
+
+    def _refuse_accounting(self, text: str, parts: list[str]) -> None:
+        inner = _tidy(text)[1:-1]
+        one_number = _DECIMALS["."].fullmatch(inner) or (self._has_decimal_commas and _DECIMALS[","].fullmatch(inner))
+        if one_number:
+            message = f"`{shorten(text)}` could be a negative number in an accountant's brackets."
+            hint = "Write a negative number with a minus sign" + (", and a pair as `(3, 0)`." if parts[1:] else ".")
+            raise error("ambiguous-number", message, hint=hint)
+
+    def _number(self, part: str, cell: str) -> Fraction:
+        if len(part) > MAX_DIGITS and is_value(part):
+            raise _too_large(part)
+        if self._mark is None and _EITHER_MARK.fullmatch(part):
+            whole, decimal = re.sub("[.,]", "", part), part.replace(",", ".")
+            message = f"`{part}` could have a decimal mark or a thousands mark, and the file does not show which."
+            raise error(
+                "ambiguous-number",
+                message,
+                hint=f"Write `{whole}` or `{re.sub('(?<=[0-9])(?![0-9.])', '0', decimal)}`.",
+            )
+        for mark in (self._mark or ".", ".", ","):
+            if match := _DECIMALS[mark].fullmatch(part):
+                return _decimal_value(match)
+        if (match := _FRACTION.fullmatch(part)) and int(match[2]):
+            return Fraction(int(match[1]), int(match[2]))
+        raise error("bad-cell", f"`{shorten(cell)}` is not a number.", hint=_advice(cell))
+
+
+def _decimal_marks(text: str) -> list[str]:
+    """The decimal mark of each number in the cell that can be read in one way only."""
+    readings = ([mark for mark, form in _DECIMALS.items() if form.fullmatch(part)] for part in _parts(text))
+    return [marks[0] for marks in readings if len(marks) == 1]
+
+
+def _decimal_value(match: re.Match[str]) -> Fraction:
+    sign, whole, mark, part, exponent, percent = match.groups("")
+    if exponent and abs(int(exponent)) > MAX_EXPONENT:
+        raise _too_large(match[0])
+    digits = int(sign + (whole.replace(mark, "") if mark else whole) + part)
+    places = len(part) + (2 if percent else 0) - int(exponent or 0)
+    return Fraction(digits, 10**places) if places > 0 else Fraction(digits * 10**-places)
+
+
+def _too_large(text: str) -> GameError:
+    return error("number-too-large", f"The number {shorten(text)} has too many digits.")
+
+
+def _advice(cell: str) -> str:
+    if cell.count("(") != cell.count(")"):
+        return 'A pair of payoffs needs quotes around it: "(3, 0)".'
+    if re.fullmatch(r"[0-9]+[-. ]+[A-Za-z]{3}.*|[A-Za-z]{3}[- ][0-9]+|[0-9]+([-/.])[0-9]+\1[0-9]+", cell):
+        return "The spreadsheet may have turned a fraction into a date. Type it as =1/3, or as text."
+    return "A cell holds a number, a fraction, a percentage or a pair such as (3, 0). Write 0 if nothing is paid."

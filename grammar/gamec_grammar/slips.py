@@ -1,0 +1,62 @@
+"""Text that fits the grammar, but would be read as something that its author did not mean."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from gamec_grammar import nodes
+from gamec_grammar.problems import ParseError, between, refusal, shorten
+from gamec_grammar.tokens import Token
+
+
+def comma_in_number(left: Token, right: Token) -> ParseError:
+    whole, rest = shorten(left.text), shorten(right.text)
+    one = f"{whole}{rest}" if re.fullmatch("[0-9]{3}", rest) and whole != "0" else f"{whole}.{rest}"
+    hint = f"Write `{one}` for one number, or `{whole}, {rest}` for two."
+    return refusal(
+        "ambiguous-number", f"`{whole},{rest}` could be one number or two.", between(left.span, right.span), hint
+    )
+
+
+def refuse_slips(tokens: Sequence[Token]) -> None:
+    """Refuse `1,000`, `0,05` and `from 1-5`."""
+    kinds = ["", *(token.kind for token in tokens), ""]
+    for place, (left, middle, right) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
+        if not (left.kind == right.kind == "NUMBER" and middle.touches and right.touches):
+            continue
+        before, after = kinds[place], kinds[place + 4]
+        if before in ("-", "+") and place:
+            before = kinds[place - 1] if middle.kind == "," else before
+        if middle.kind == "," and (re.match("0[0-9]", right.text) or _is_thousands(left, right, before, after)):
+            raise comma_in_number(left, right)
+        if middle.kind == "-" and before in ("from", "in", "moves", ":") and after not in ("..", "vs", "beats"):
+            first, last = shorten(left.text), shorten(right.text)
+            message = f"`{first}-{last}` is a subtraction. A range is written with two dots."
+            raise refusal("range-dots", message, between(left.span, right.span), f"Write `{first}..{last}`.")
+
+
+def _is_thousands(left: Token, right: Token, before: str, after: str) -> bool:
+    """Where one number is usual and a pair is possible, `1,500` could be either."""
+    grouped = re.fullmatch(r"[0-9]{1,2},[0-9]{3}(\.[0-9]+)?", f"{left.text},{right.text}")
+    return bool(grouped) and before in ("=", "scores") and after != ","
+
+
+def refuse_keyword_as_player(player: nodes.Expr) -> None:
+    """`chance picks x` and `both picks x` fit the grammar only as the picks of players with these names."""
+    word = player.text.lower() if isinstance(player, nodes.Name) and not player.quoted else None
+    if word == "chance":
+        hint = "Write, for example, `chance picks die from 1..6`."
+        raise refusal("incomplete", "A random draw needs `from` and its options.", player.span, hint)
+    if word == "both":
+        hint = "Name a variable for each player: `both pick x, y`."
+        raise refusal("wrong-word", "Two players pick at once with `both pick`.", player.span, hint)
+
+
+def refuse_chance_as_name(players: Sequence[nodes.Name]) -> None:
+    for player in players:
+        if player.text.lower() == "chance" and not player.quoted:
+            message = f"A player cannot be called {player.text}, since `chance picks` is a random draw."
+            raise refusal(
+                "reserved-word", message, player.span, "Chance needs no declaring. Leave it out, or rename it."
+            )
