@@ -87,8 +87,6 @@ def _title(span: Span, text: Token) -> nodes.Title:
 _HEADERS = ("table", "together", "with_chance", "if", "elif", "else", "while", "repeat", "for")
 
 BUILDERS: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(("line", "list", "names", "losers", "bindings", "binding", "nobody"), _sequence),
-    **{keyword: _header(keyword.replace("_", " ")) for keyword in _HEADERS},
     "title": _title,
     "players": _players,
     "param": lambda span, name, value: nodes.Constant(span, name, value, is_param=True),
@@ -134,6 +132,8 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "generator": lambda span, element, *clauses: nodes.Comprehension(span, "tuple", element, clauses),
     "clause": nodes.Clause,
 }
+BUILDERS.update(dict.fromkeys(("line", "list", "names", "losers", "bindings", "binding", "nobody"), _sequence))
+BUILDERS.update({keyword: _header(keyword.replace("_", " ")) for keyword in _HEADERS})
 
 # The rules that count towards the limit on nesting.
 NESTING = frozenset({"unary", "power", "indexed", "call", "group", "tuple", "set", "set_comprehension"})

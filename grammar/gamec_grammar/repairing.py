@@ -79,16 +79,15 @@ def _by_pattern(tokens: Sequence[Token], position: int, repairs: Sequence[Repair
     line = text_of(masked[:position]) + space + _MARK + text_of(masked[position:])
 
     def unmask(text: str) -> str:
-        text = re.sub(r"(?<=[ (]) | (?=[)}])", "", text.replace(_MARK, "")).strip()
+        text = re.sub(r"(?<=[ (]) | (?=[)}:,]|\.\.)", "", text.replace(_MARK, "")).strip()
         return re.sub(r'"[0-9]+"', lambda found: quoted.get(found[0], found[0]), text)
 
     for repair in repairs:
         pattern = repair.pattern.replace("@", f"(?: ?{_MARK})").replace("<w>", r'(?:\w+|"[0-9]+")')
         if match := re.search(pattern, line, re.IGNORECASE):
             finding = Finding(repair.code, match.expand(repair.message), repair.advice)
-            edited = None
-            if repair.replacement is not None:
-                edited = unmask(line[: match.start()] + match.expand(repair.replacement) + line[match.end() :])
+            edit = repair.replacement
+            edited = None if edit is None else unmask(re.sub(pattern, edit, line, count=1, flags=re.IGNORECASE))
             yield _Edit(finding, edited, repair.guess)
 
 

@@ -39,7 +39,7 @@ def refuse_slips(tokens: Sequence[Token]) -> None:
 def _is_thousands(left: Token, right: Token, before: str, after: str) -> bool:
     """Where one number is usual and a pair is possible, `1,500` could be either."""
     grouped = re.fullmatch(r"[0-9]{1,2},[0-9]{3}(\.[0-9]+)?", f"{left.text},{right.text}")
-    return bool(grouped) and before in ("=", "scores") and after != ","
+    return bool(grouped) and before in ("=", "scores") and after not in (",", "=")
 
 
 def refuse_keyword_as_player(player: nodes.Expr) -> None:

@@ -1,4 +1,6 @@
+import re
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -81,3 +83,10 @@ def test_win_rates_are_matched_by_name():
     assert mirror_warnings(read(",B,A\nA,60,50\nB,50,40")) == []
     assert "make 105, not 100" in mirror_warnings(read(",B,A\nA,60,50\nB,50,45"))[0].message
     assert mirror_warnings(read(",strong,weak\nstrong,63.6%,94.4%\nweak,89.3%,43.7%")) == []
+
+
+def test_the_tables_in_the_docs_are_read():
+    page = (Path(__file__).parents[2] / "docs/tables.md").read_text(encoding="utf-8")
+    grids = [lay_out(parse(text).declarations[0], ()) for text in re.findall(r"(?s)```game\n(.*?)```", page)]
+    grids += map(read, re.findall(r"(?s)```csv\n(.*?)```", page))
+    assert [names(grid)[0] for grid in grids] == [["strong", "weak"], ["keep quiet", "confess"], ["strong", "weak"]]

@@ -25,6 +25,7 @@ def _decimal(point: str, grouping: str) -> re.Pattern[str]:
 _DECIMALS = {".": _decimal(".", ","), ",": _decimal(",", ".")}  # by decimal mark
 _FRACTION = re.compile(r"([-+]?[0-9]+) ?/ ?([0-9]+)")
 _EITHER_MARK = re.compile(r"[-+]? ?[1-9][0-9]{0,2}[.,][0-9]{3} ?%?")
+_PLAIN_DECIMAL = re.compile(r"-?(?:0\.[0-9]+|[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,}))")  # the common case, for speed
 _NOISE = re.compile(f"[$€£¥{INVISIBLE}]")
 
 
@@ -91,6 +92,8 @@ class CellReader:
 
 def _decimal_marks(text: str) -> list[str]:
     """The decimal mark of each number in the cell that can be read in one way only."""
+    if _PLAIN_DECIMAL.fullmatch(text):
+        return ["."]
     readings = ([mark for mark, form in _DECIMALS.items() if form.fullmatch(part)] for part in _parts(text))
     return [marks[0] for marks in readings if len(marks) == 1]
 

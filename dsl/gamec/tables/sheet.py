@@ -7,14 +7,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from charset_normalizer import from_bytes
-
 from gamec.diagnostics import error
 from gamec.tables.cells import is_value
 from gamec_grammar import source_lines
 from gamec_grammar.nodes import Span
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932"]  # those that Excel saves
 _DELIMITERS = "\t;|,"  # a comma comes last, as it also stands in numbers
 
 
@@ -39,10 +36,25 @@ class Sheet:
 
 def decode(data: bytes) -> list[str]:
     """The lines of the file."""
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if match is None or "\x00" in str(match):
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        text = None
+    if text is None or "\x00" in text:
         raise error("not-text", "This file is not a table in text form.", hint='Save the sheet as "CSV UTF-8".')
-    return source_lines(str(match))
+    return source_lines(text)
+
+
+def _encoding(data: bytes) -> str:
+    """Which of Excel's encodings this is. Statistical detectors misread files with so few words, even valid UTF-8."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "utf-16"
+    if "\ufffd" not in data.decode("utf-8", "replace"):
+        return "utf-8"
+    # Western accents, read as Shift-JIS, give invalid bytes or lone characters amid Latin letters.
+    text = data.decode("cp932", "replace")
+    japanese = re.search("(?<![A-Za-z])[\u3041-\u30ff\u4e00-\u9fff](?![A-Za-z])", text)
+    return "cp932" if japanese and "\ufffd" not in text else "cp1252"
 
 
 def read_sheet(lines: Sequence[str]) -> Sheet:
@@ -61,7 +73,8 @@ def read_sheet(lines: Sequence[str]) -> Sheet:
 
 def cell_spans(row: Row, lines: Sequence[str], delimiter: str) -> list[Span]:
     """Where each cell stands in its line. An empty one gets the place after the cell before it."""
-    text, spans, end = lines[row.line - 1], [], 0
+    spans: list[Span] = []
+    text, end = lines[row.line - 1], 0
     for cell in row.cells:
         found = text.find(cell, end) if cell else text.find(delimiter, end) + bool(spans)
         start = found if found >= end else min(end, len(text))
