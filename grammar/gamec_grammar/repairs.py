@@ -66,7 +66,7 @@ REPAIRS = (
     Repair("filter-word", r"(\bpicks? [^;]*)@(if|when|such that)\b", r"\1 where",
            r"Items are filtered by `where`, not `\2`."),
     Repair("missing-else", r"\S \bif\b(?:(?!else)[^;:])*@(?=[)},;]|$)", None, "This `if` needs an `else`.",
-           "A choice of values is `A if CONDITION else B`. To do something only sometimes, start with `if CONDITION:`."),
+           "A choice of values is `A if CONDITION else B`. To act only sometimes, start with `if CONDITION:`."),
     Repair("square-brackets",
            r"\b(from|in|moves|players)(?:@\[([^][]*)\]| ?\[([^][]*@[^][]*)\])(?=:|;|$| where| seen| weighted)",
            r"\1 \2\3", "A list is written without square brackets.", guess=True),

@@ -12,6 +12,8 @@ from pygments.token import Keyword, Operator
 
 from gamec.highlight import GameLexer
 from gamec_grammar import KEYWORDS, RESERVED, ParseError, build_automaton, parse, parse_bindings, parse_list, spell
+from gamec_grammar.driver import find_stuck
+from gamec_grammar.tokens import tokenise
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = [path.read_text(encoding="utf-8") for path in sorted((ROOT / "examples").glob("*.game"))]
@@ -97,6 +99,21 @@ def test_only_parse_errors_escape():
             words[place : place + draw.randint(0, 2)] = [draw.choice(pieces) + draw.choice(["", " "])]
         with suppress(ParseError):
             parse("".join(words))
+
+
+def test_only_parse_errors_escape_from_lines_drawn_from_the_grammar():
+    draw = random.Random(2)
+    samples = {"NAME": "x", "NUMBER": "2", "QUOTED": '"q"', "$END": "\n"}
+    parsed = 0
+    for _ in range(300):
+        line = ""
+        while "\n" not in line and len(line) < 100:
+            expected = find_stuck(tokenise(line + " ?", 1), "line").expected
+            kind = "$END" if line and "$END" in expected and draw.random() < 0.6 else draw.choice(sorted(expected))
+            line += samples.get(kind, kind) + " "
+        with suppress(ParseError):
+            parsed += bool(parse(line))
+    assert parsed > 30
 
 
 def test_both_colourings_know_every_keyword():
