@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gamec_solvers.arrays import Floats, Indices, Mask, StageGame, runs
+from gamec_solvers.arrays import Floats, Indices, Mask, StageGame
 from gamec_solvers.stages.linear import ChainSolver
 from gamec_solvers.stages.steps import Edges, Steps, largest, totals
-from gamec_solvers.stages.tables import cell_moves, cells_of, edges_of
+from gamec_solvers.stages.tables import cell_moves, edges_of, spans
 
 Mixes = tuple[Floats, Floats]
+_NO_EDGES = Edges(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))
 
 
 class Stack(NamedTuple):
@@ -40,26 +42,28 @@ class Batch:
         self.count = len(nodes)
         self.move_counts = game.rows[self.nodes], game.columns[self.nodes]
         self.game, self._label = game, component[self.nodes]
-        self.game_cells = cells_of(game, self.nodes)
+        first_cell = game.first_cell[self.nodes]
+        self.game_cells = self._joined(lambda stack: spans(first_cell[stack.nodes], stack.shape[0] * stack.shape[1]))
         self.payment = game.payment[self.game_cells]
-        node = np.repeat(np.arange(self.count), self.move_counts[0] * self.move_counts[1])
+        node = np.arange(self.count).repeat(self.move_counts[0] * self.move_counts[1])
         edges, cell = edges_of(game, self.game_cells)
         every = Edges(cell, node[cell], game.target[edges].astype(np.intp), game.weight[edges])
         inner = component[every.target] == self._label[every.source]
         self.has_cycles = bool(inner.any())
-        self._exits = every.where(~inner) if self.has_cycles else every
+        within, self._exits = self._split(every, inner) if self.has_cycles else (_NO_EDGES, every)
         leave = game.stop[self.game_cells] + totals(self._exits.step, self._exits.weight, len(node))
-        self.cells = Steps(self.count, node, leave, self._renumbered(every, inner))
+        self.cells = Steps(self.count, node, leave, within)
         self.longest_cell = int(np.bincount(cell).max(initial=0))
 
-    def _renumbered(self, every: Edges, inner: Mask) -> Edges:
-        if self.has_cycles:
-            inner = inner & (every.target != self.nodes[every.source])
-        edges = every.where(inner)
-        if not len(edges.step):
-            return edges
-        order = np.argsort(self.nodes)
-        return edges._replace(target=order[np.searchsorted(self.nodes[order], edges.target)])
+    def _split(self, every: Edges, inner: Mask) -> tuple[Edges, Edges]:
+        """The edges to other nodes of the same component in this batch, renumbered; and those that lead beyond."""
+        onward = inner & (every.target != self.nodes[every.source])
+        if not onward.any():
+            return _NO_EDGES, every.where(~inner)
+        edges, order = every.where(onward), np.argsort(self.nodes)
+        place = order.take(np.searchsorted(self.nodes[order], edges.target), mode="clip")
+        inner[onward] = present = self.nodes[place] == edges.target
+        return edges._replace(target=place).where(present), every.where(~inner)
 
     @property
     def lone(self) -> bool:
@@ -84,22 +88,22 @@ class Batch:
         return by_node if self.lone else largest(self.component, by_node, self.count)[self.component]
 
     def rewards(self, payment: Floats, later: Floats, shade: float = 0.0, sign: float = 1.0) -> Floats:
-        """By cell: the payment, plus `sign * later` at the solved nodes that it leads to, each less `shade` of its size."""
+        """By cell: the payment, plus `sign * later` at the nodes beyond, each less `shade` times its size."""
         worth = later[self._exits.target]
         if shade:
             worth *= sign - np.copysign(shade, worth)
         return payment + totals(self._exits.step, self._exits.weight * worth, len(payment))
 
     def uniform(self) -> Mixes:
-        first, second = (np.repeat(1 / counts, counts) for counts in self.move_counts)
-        return first, second
+        rows, columns = self.move_counts
+        return (1 / rows).repeat(rows), (1 / columns).repeat(columns)
 
     def move_nodes(self, side: int) -> Indices:
         return np.repeat(np.arange(self.count), self.move_counts[side])
 
     def game_moves(self, side: int, first_move: Indices) -> Indices:
         """Where this batch's moves lie in an array of all the game's."""
-        return runs(first_move[self.nodes], self.move_counts[side])
+        return self._joined(lambda stack: spans(first_move[self.nodes[stack.nodes]], stack.shape[side]))
 
     def against(self, side: int, mix: Floats, by_cell: Floats) -> Floats:
         """For each move of the other side, the average of `by_cell` under this side's mix."""
@@ -116,9 +120,10 @@ class Batch:
         # NumPy reduces slowly along a short last axis, so that axis goes first.
         return self._joined(lambda stack: np.ascontiguousarray(stack.vectors(side, by_move).T).min(axis=0))
 
-    def _joined(self, by_stack: Callable[[Stack], Floats]) -> Floats:
-        pieces = [by_stack(stack) for stack in self.stacks]
-        return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+    def _joined(self, by_stack: Callable[[Stack], NDArray[Any]]) -> NDArray[Any]:
+        if len(self.stacks) == 1:
+            return by_stack(self.stacks[0])
+        return np.concatenate([by_stack(stack) for stack in self.stacks])
 
     @cached_property
     def cell_moves(self) -> tuple[Indices, Indices]:

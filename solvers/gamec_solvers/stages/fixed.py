@@ -25,7 +25,7 @@ __all__ = ["best_reply", "expected_totals", "guarantee", "visits"]
 def best_reply(
     game: StageGame, side: int, opponent_mix: Floats, control: Control, exact_mix: Sequence[ExactMix] | None = None
 ) -> StageSolution:
-    """This side's best pure reply at every node. `exact_mix` is the opponent's by node, of which the floats are rounded.
+    """This side's best pure reply at every node. `exact_mix` is the opponent's mix by node, before rounding.
 
     The values are the first side's, and the bounds enclose what a best reply comes to: one of them is what the reply
     given is sure of. They are infinite where the opponent lets itself be charged for ever. Raises EndlessPayments.

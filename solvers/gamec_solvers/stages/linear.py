@@ -34,16 +34,16 @@ class ChainSolver:
         self._needs_factors = False
 
     def solve(self, chain: Steps, gain: Floats) -> Floats:
-        away = chain.away()
+        away = chain.away
         return self._solve(chain, away, gain / away, forward=False)
 
     def visits(self, chain: Steps, arrivals: Floats) -> Floats:
         """The expected number of visits to each node, given the expected arrivals from outside."""
-        away = chain.away()
+        away = chain.away
         return self._solve(chain, away, arrivals, forward=True) / away
 
     def _solve(self, chain: Steps, away: Floats, known: Floats, *, forward: bool) -> Floats:
-        """Solve x = known + P x, or with `forward` x = known + x P, where P leaves out steps that come straight back."""
+        """Solve x = known + P x, or with `forward` x = known + x P, for the chances P of the next other node."""
         if len(chain.edges.step):
             edges = chain.edges._replace(weight=chain.edges.weight / away[chain.edges.source])
             chain = Steps(chain.node_count, chain.node, chain.leave / away, edges)
@@ -75,7 +75,7 @@ class ChainSolver:
             leave = np.ones((count, size))
             leave.ravel()[slot] = chain.leave
             change[long] = _eliminate(moves[long], leave[long], sides[long, :, 0], forward)
-        return change.ravel()[slot]
+        return np.asarray(change.ravel()[slot], np.float64)
 
     def _sparse(self, chain: Steps, gain: Floats, forward: bool) -> Floats:
         from scipy.sparse import csr_array, linalg
@@ -89,8 +89,8 @@ class ChainSolver:
             if self._size > _FACTOR_SIZE:
                 return self._iterate(matrix, gain)
             # The diagonal dominates, so no pivoting is needed.
-            factors = linalg.splu(matrix.T, diag_pivot_thresh=0.0, relax=1, panel_size=1)
-            return np.asarray(factors.solve(gain, "T"), np.float64)
+            factors = linalg.splu(matrix.tocsc(), diag_pivot_thresh=0.0, relax=1, panel_size=1)
+            return np.asarray(factors.solve(gain), np.float64)
         except RuntimeError:  # singular to a float's precision
             return np.zeros(len(gain))
 

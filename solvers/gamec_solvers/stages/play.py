@@ -16,6 +16,9 @@ from gamec_solvers.stages.steps import Values, totals
 from gamec_solvers.stages.tables import edges_of
 from gamec_solvers.stages.worksheet import Worksheet
 
+# A nearly optimal strategy may take a tiny risk of endless play that the value does not rest on.
+_NEGLIGIBLE = 1e-7
+
 
 def _chain(game: StageGame, mixes: Mixes) -> StageGame:
     """One cell a node."""
@@ -23,20 +26,15 @@ def _chain(game: StageGame, mixes: Mixes) -> StageGame:
 
 
 def rests_on_endless_play(sheet: Worksheet) -> bool:
-    """Whether the sheet's two strategies can, from node 0, play for ever."""
+    """Whether the sheet's two strategies have a real chance, from node 0, of playing for ever."""
     low, high = sheet.bounds
     # Endless play pays nothing, so it can only stay among nodes whose bounds allow 0.
     suspects = sheet.plan.cyclic & (low <= 0) & (high >= 0)
     if not suspects.any():
         return False
-    batch = Batch(sheet.game, np.flatnonzero(suspects), suspects.astype(np.int8))
+    batch = sheet.batch(np.flatnonzero(suspects))
     closed, _ = closed_classes(batch.chain(batch.cells, sheet.mixes_of(batch)))
-    return bool(closed.any() and _reached(_chain(sheet.game, sheet.mixes))[batch.nodes[closed]].any())
-
-
-def _reached(chain: StageGame) -> Mask:
-    source = np.repeat(np.arange(chain.node_count), np.diff(chain.first_edge))
-    return reachable(chain.node_count, source, chain.target)
+    return bool(closed.any() and expected_totals(sheet.game, sheet.mixes, sheet.game.stop)[0] < 1 - _NEGLIGIBLE)
 
 
 def expected_totals(game: StageGame, mixes: Mixes, reward: Floats) -> Floats:
@@ -67,13 +65,15 @@ def _totals(batch: Batch, reward: Floats) -> Floats:
 
 
 def _closed(batch: Batch) -> Mask:
-    return batch.worst(batch.cells.leave) == 0
+    closed: Mask = batch.worst(batch.cells.leave) == 0
+    return closed
 
 
 def visits(game: StageGame, mixes: Mixes) -> Floats:
     """By node, the expected (discounted) number of visits from node 0: infinite where play can stay for ever."""
     chain = _chain(game, mixes)
-    plan, reached = schedule(chain), _reached(chain)
+    plan = schedule(chain)
+    reached = reachable(chain.node_count, np.arange(chain.node_count).repeat(np.diff(chain.first_edge)), chain.target)
     result = np.zeros(chain.node_count)
     result[0] = 1.0
     with np.errstate(all="ignore"):

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 # Seconds after a time-out in which the bounds already reached are still carried towards node 0.
 _GRACE = 0.25
+_ROUGHLY = 1e-4
 
 
 def solve_stages(game: StageGame, solver: str | Backend, control: Control) -> StageSolution:
@@ -47,12 +48,17 @@ def solve_sheet(sheet: Worksheet, engine: Engine, control: Control) -> StageSolu
         count = sheet.game.node_count
         control.report("certifying", 0, count)
         exact = finish_exactly(sheet, control)
-        endless = not timed_out and rests_on_endless_play(sheet)
+        endless = not timed_out and _is_known(sheet) and rests_on_endless_play(sheet)
         control.report("certifying", count, count)
     # Adding 0 turns -0.0 into 0.0.
     low, high = sheet.bounds[0] + 0.0, sheet.bounds[1] + 0.0
     value = np.clip(np.nan_to_num(sheet.value), low, high) + 0.0
     return StageSolution(engine.name, value, low, high, sheet.mixes, exact, endless, timed_out)
+
+
+def _is_known(sheet: Worksheet) -> bool:
+    """Whether the strategies are good enough at node 0 for their play to say anything about the game."""
+    return Control(tolerance=_ROUGHLY).closed(sheet.bounds[0][0], sheet.bounds[1][0])
 
 
 def _solve_batches(sheet: Worksheet, chooser: Chooser) -> None:
@@ -79,7 +85,13 @@ def _solve_batch(batch: Batch, sheet: Worksheet, chooser: Chooser) -> None:
     if wide.any() and not control.expired():
         rest = batch if wide.all() else sheet.batch(batch.nodes[wide])
         climb(rest, sheet, chooser)
-        sheet.certify(rest, sheet.mixes_of(rest), control)
+        low, high = sheet.certify(rest, sheet.mixes_of(rest), control)
+        infinite = (low == np.inf) | (high == -np.inf)
+        beside = (rest.worst(infinite.astype(np.float64)) > 0) & ~infinite
+        if beside.any():
+            # Now that some nodes are known to pay for ever, the rest of their components can steer clear of them.
+            _solve_batch(sheet.batch(rest.nodes[beside]), sheet, chooser)
+            sheet.certify(rest, sheet.mixes_of(rest), control)
 
 
 def _too_wide(batch: Batch, reward: Floats, value: Floats, gap: Floats, tolerance: float) -> Mask:

@@ -11,6 +11,7 @@ keeps all its digits. At the true values, the gains at a node make a table whose
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -75,6 +76,7 @@ class Steps:
     leave: Floats  # by step: the chance of stopping, or of going on to a node that is already solved
     edges: Edges
 
+    @cached_property
     def away(self) -> Floats:
         """By step: the chance of not coming straight back."""
         return self.leave + totals(self.edges.step, self.edges.weight, len(self.node))

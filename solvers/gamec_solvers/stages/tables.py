@@ -8,16 +8,17 @@ from gamec_solvers.arrays import Floats, Indices, StageGame, runs, starts
 from gamec_solvers.stages.steps import totals
 
 
-def cells_of(game: StageGame, nodes: Indices) -> Indices:
-    begin = game.first_cell[nodes]
-    return runs(begin, game.first_cell[nodes + 1] - begin)
+def spans(begin: Indices, length: int) -> Indices:
+    """The ranges of one length that start at `begin`, one after another."""
+    return (begin[:, None] + np.arange(length)).ravel()
 
 
 def edges_of(game: StageGame, cells: Indices) -> tuple[Indices, Indices]:
     """The edges of some cells, and for each its cell's place in `cells`."""
-    begin = game.first_edge[cells]
-    counts = game.first_edge[cells + 1] - begin
-    return runs(begin, counts), np.repeat(np.arange(len(cells)), counts)
+    end = game.first_edge[1:][cells]
+    counts = end - game.first_edge[cells]
+    place = np.arange(len(cells)).repeat(counts)
+    return (end - counts.cumsum())[place] + np.arange(len(place)), place
 
 
 def cell_moves(rows: Indices, columns: Indices) -> tuple[Indices, Indices]:
@@ -27,8 +28,9 @@ def cell_moves(rows: Indices, columns: Indices) -> tuple[Indices, Indices]:
 
 
 def stage_tables(game: StageGame, nodes: Indices, values: Floats) -> Floats:
-    """Each cell's payment plus its weighted later values, as [node, row, column], for one or more nodes of one shape."""
-    cells = cells_of(game, nodes)
+    """Each cell's payment plus weighted later values, as [node, row, column], for one or more nodes of one shape."""
+    rows, columns = int(game.rows[nodes[0]]), int(game.columns[nodes[0]])
+    cells = spans(game.first_cell[nodes], rows * columns)
     edges, place = edges_of(game, cells)
     later = totals(place, game.weight[edges] * values[game.target[edges]], len(cells))
-    return (game.payment[cells] + later).reshape(len(nodes), game.rows[nodes[0]], game.columns[nodes[0]])
+    return (game.payment[cells] + later).reshape(len(nodes), rows, columns)

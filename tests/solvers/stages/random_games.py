@@ -32,3 +32,27 @@ def endless_game(rng, exact=True, chances=CHANCES, scale=1):
     start = cell(0, *((node, Fraction(1, count)) for node in range(1, count + 1)))
     tables = [[[start]], *(random_table(node) for node in range(1, count + 1))]
     return from_tables(tables, exact), tables
+
+
+def paying_game(rng, exact=True):
+    """A game in which the second side pays, also where play goes on, and its tables by node."""
+    _, tables = endless_game(rng)
+
+    def charged(payment, successors):
+        return (payment if sum(chance for _, chance in successors) < 1 else rng.choice([0, 0, 1, 3])), successors
+
+    tables = [[[charged(*item) for item in row] for row in table] for table in tables]
+    return from_tables(tables, exact), tables
+
+
+def discounted_game(rng, discount, exact=True, offset=0):
+    """A game in which every cell pays, either way, and its tables by node."""
+    _, tables = endless_game(rng)
+
+    def discounted(successors):
+        onward = successors or ((rng.randrange(1, len(tables)), 1),)
+        factor = discount / sum(chance for _, chance in onward)
+        return cell(offset + rng.randint(-3, 3), *((target, factor * chance) for target, chance in onward))
+
+    tables = [[[discounted(successors) for _, successors in row] for row in table] for table in tables]
+    return from_tables(tables, exact), tables

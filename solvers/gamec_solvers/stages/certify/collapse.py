@@ -30,7 +30,7 @@ def collapse(replies: Steps, reward: Floats) -> Collapsed:
     idle, leader = end_components(replies, (replies.leave == 0) & (reward == 0))
     infinite, usable = infinite_totals(replies, reward, idle)
     stays = np.flatnonzero(marked(replies.node[idle], count) | (infinite != 0))
-    if not len(stays) and usable.all() and replies.away().all():
+    if not len(stays) and usable.all() and replies.away.all():
         return Collapsed(replies, reward, leader, infinite)
     step, source, target, weight = replies.edges
     edges = Edges(step, leader[source], leader[target], weight)

@@ -21,12 +21,14 @@ UNDERFLOW = 1e-250
 # The gain aimed at where a reply has no rounding error of its own, over the scale: well above the grain of `Values`.
 _GRAIN = 1e-29
 _ROUNDS = 100
+# A batch of up to this many nodes gets two rounds even when time is up.
+_QUICK = 2000
 
 
 class Verifier:
     def __init__(self, batch: Batch, replies: Steps, reward: Floats, error: float) -> None:
         self._batch, self._replies, self._reward, self._error = batch, replies, reward, error
-        self._away = replies.away()
+        self._away = replies.away
         # Without payments on the way, every policy ends play.
         self._can_loop = bool(reward[replies.leave == 0].any())
 
@@ -46,7 +48,7 @@ class Verifier:
             failing = marked(replies.node[~(slack >= 0)], batch.count)
             if policy is not None and not failing.any() and (slack <= 4 * aim)[policy].all():
                 break
-            if done > 1 and control.expired():
+            if control.expired() and (done > 1 or batch.count > _QUICK):
                 break
             policy = self._improved(policy, slack - aim, failing)
             values = values.plus(batch.chains.solve(replies.only(policy), (slack - aim)[policy]))

@@ -78,7 +78,7 @@ def _component(game: ExactGame, nodes: list[int], later: list[Fraction], effort:
     high = game.guarantee(1, dict(zip(nodes, second, strict=True)), later, effort)
     if low != high or any(isinstance(total, float) for total in low):
         return None
-    return list(zip(map(Fraction, low), first, second, strict=True))
+    return [(Fraction(value), own, other) for value, own, other in zip(low, first, second, strict=True)]
 
 
 def _simple_mix(mix: list[float]) -> ExactMix:

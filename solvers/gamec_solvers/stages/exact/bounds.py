@@ -16,6 +16,7 @@ from gamec_solvers.stages.exact.replies import Total
 
 # Totals are rounded outward to this many bits on their way back, so that a long game's fractions do not grow.
 _BITS = 256
+_LARGEST = Fraction(sys.float_info.max)
 
 
 def rational_bound(game: ExactGame, side: int, effort: Effort) -> Floats:
@@ -43,5 +44,5 @@ def _shortened(total: Total) -> Total:
 def _float_below(total: Total) -> float:
     if isinstance(total, float):
         return total
-    near = float(max(min(total, sys.float_info.max), -sys.float_info.max))
+    near = float(max(-_LARGEST, min(total, _LARGEST)))
     return near if near <= total else math.nextafter(near, -math.inf)

@@ -51,7 +51,7 @@ class _Ladder:
         self._settler = Settler(batch, first_rewards(batch, sheet.value), (first, second), chooser)
         self._value, self._best = sheet.value[batch.nodes], sheet.mixes_of(batch)
         self._guaranteed = [self._guarantee(side, self._best[side], self._value) for side in (0, 1)]
-        self._rung: tuple[Values, Mixes] = Values.of(np.zeros(batch.count)), batch.uniform()
+        self._rung: tuple[Values, Mixes] = Values.of(np.zeros(batch.count)), sheet.mixes_of(batch)
 
     def narrowed(self, keep: Mask) -> _Ladder:
         batch, (values, mixes) = self._batch, self._rung

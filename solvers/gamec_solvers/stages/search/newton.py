@@ -7,13 +7,17 @@ import numpy as np
 from gamec_solvers.arrays import Floats
 from gamec_solvers.stages.batch import Batch, Mixes
 from gamec_solvers.stages.graph import closed_classes
-from gamec_solvers.stages.search.moves import Chooser
+from gamec_solvers.stages.search.lone import solve_lone_nodes
+from gamec_solvers.stages.search.moves import NOISE, Chooser
 from gamec_solvers.stages.steps import Steps, Values, largest, totals
 
-# A table that has moved by less than this share of its size is not solved again.
-NOISE = 2e-14
-_LONE_ROUNDS = 12
-_ROUNDS = 40
+_ROUNDS = 100
+# Newton is given up after so many rounds that fail to cut the least residual so far to this share.
+_PATIENCE, _PROGRESS = 8, 0.9
+# As a share of a component's scale, the least size of a gain: below NOISE times this, `Values` has no digits.
+_LEAST_SIZE = 1e-16
+# A gain below this share of its terms is only their rounding.
+_ROUNDING = 4e-16
 
 
 def first_rewards(batch: Batch, value: Floats) -> Floats:
@@ -34,48 +38,41 @@ def first_rewards(batch: Batch, value: Floats) -> Floats:
 def newton(batch: Batch, reward: Floats, chooser: Chooser) -> tuple[Floats, Mixes]:
     mixes = batch.uniform()
     if not batch.has_cycles:
-        chooser.choose(batch, reward, mixes, np.ones(batch.count, np.bool_))
+        chooser.choose(batch, reward, mixes)
         return batch.expected(mixes, reward), mixes
-    return (_lone_nodes if batch.lone else _components)(batch, reward, mixes, chooser), mixes
+    return (solve_lone_nodes if batch.lone else _solve_components)(batch, reward, mixes, chooser), mixes
 
 
-def _lone_nodes(batch: Batch, reward: Floats, mixes: Mixes, chooser: Chooser) -> Floats:
-    leave = batch.cells.leave
-    mean_leave, mean_size = batch.expected(mixes, leave), batch.expected(mixes, np.abs(reward))
-    # From 0, a side that picks alone prefers winning now to waiting. Where both pick, random play is a nearer start.
-    together = (batch.move_counts[0] > 1) & (batch.move_counts[1] > 1) & (mean_leave > 0)
-    value = np.where(together, batch.expected(mixes, reward) / mean_leave, 0.0)
-    stale, noise = np.ones(batch.count, np.bool_), None
-    for _ in range(_LONE_ROUNDS):
-        chooser.choose(batch, reward - leave * value[batch.cells.node], mixes, stale, noise)
-        earned, leaving = batch.expected(mixes, reward), batch.expected(mixes, leave)
-        before, value = value, earned / leaving
-        if not leaving.all():
-            value = np.where(leaving > 0, value, np.where(earned == 0, 0.0, before + earned))
-        noise = NOISE * mean_size
-        stale = np.abs(value - before) * mean_leave > noise
-        if not stale.any() or chooser.control.expired():
-            break
-    return value
-
-
-def _components(batch: Batch, reward: Floats, mixes: Mixes, chooser: Chooser) -> Floats:
-    cells, cell_counts = batch.cells, batch.move_counts[0] * batch.move_counts[1]
+def _solve_components(batch: Batch, reward: Floats, mixes: Mixes, chooser: Chooser) -> Floats:
+    cells = batch.cells
     values = Values.of(np.zeros(batch.count))
-    solved = gain = reward
-    chooser.choose(batch, gain, mixes, np.ones(batch.count, np.bool_))
+    chooser.choose(batch, reward, mixes)
+    least, strikes = np.inf, 0
     for _ in range(_ROUNDS):
         values = evaluate(batch, cells, reward, mixes, values)
-        gain = cells.gains(reward, values)
-        noise = NOISE * totals(cells.node, cells.sizes(reward, values), batch.count) / cell_counts
-        stale = largest(cells.node, np.abs(gain - solved), batch.count) > noise
-        before = mixes[0].copy(), mixes[1].copy()
-        if not chooser.control.expired():
-            chooser.choose(batch, gain, mixes, stale, noise)
-        if all(np.abs(new - old).max() < 1e-13 for new, old in zip(mixes, before, strict=True)):
+        gain, noise = noisy_gains(batch, cells, reward, values)
+        # A node keeps mixes that still earn its value: equally good ones might only wait.
+        residual = np.maximum(*(shortfall(batch, side, mixes[side], gain, noise) for side in (0, 1)))
+        strikes = 0 if residual.sum() < least * _PROGRESS else strikes + 1
+        least = min(least, residual.sum())
+        if not residual.any() or strikes > _PATIENCE or chooser.control.expired():
             break
-        solved = np.where(stale[cells.node], gain, solved)
+        chooser.choose(batch, gain, mixes, residual > 0)
     return values.head
+
+
+def noisy_gains(batch: Batch, cells: Steps, reward: Floats, values: Values) -> tuple[Floats, Floats]:
+    """Each cell's gain, and how much of it may be noise."""
+    gain, size = cells.gains(reward, values), cells.sizes(reward, values)
+    if not batch.lone:
+        size += _LEAST_SIZE * batch.worst(largest(cells.node, size, batch.count))[cells.node] * cells.away
+    return np.where(np.abs(gain) > _ROUNDING * size, gain, 0.0), NOISE * size
+
+
+def shortfall(batch: Batch, side: int, mix: Floats, gain: Floats, noise: Floats) -> Floats:
+    """By node: how far the worst reply takes a side's gain below 0, beyond the noise of its cells."""
+    worst = batch.least(1 - side, batch.against(side, mix, noise - gain if side else noise + gain))
+    return np.maximum(-worst, 0.0)
 
 
 def evaluate(batch: Batch, cells: Steps, reward: Floats, mixes: Mixes, near: Values) -> Values:

@@ -10,16 +10,12 @@ from gamec_solvers.arrays import Floats, Mask
 from gamec_solvers.stages.batch import Batch, Mixes
 from gamec_solvers.stages.certify.bounds import SIGNS, Certifier
 from gamec_solvers.stages.search.moves import Chooser
-from gamec_solvers.stages.search.newton import NOISE, evaluate
-from gamec_solvers.stages.steps import Steps, Values, largest
+from gamec_solvers.stages.search.newton import evaluate, noisy_gains, shortfall
+from gamec_solvers.stages.steps import Steps, Values
 
 _ROUNDS = 40
 _UNDISCOUNTED_ROUNDS = 8
 _PATIENCE = 3
-# As a share of a component's scale, the least size of a gain: below NOISE times this, `Values` has no digits.
-_LEAST_SIZE = 1e-16
-# A gain below this share of its terms is only their rounding.
-_ROUNDING = 4e-16
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +33,8 @@ class Settler:
         least, strikes = np.full(batch.count, np.inf), np.zeros(batch.count)
         bracket = [np.full(batch.count, -np.inf), np.full(batch.count, np.inf)]
         for done in range(_ROUNDS if discount else _UNDISCOUNTED_ROUNDS):
-            gain, size = self._tables(cells, values)
-            shortfalls = [self._shortfall(side, mixes[side], gain, size) for side in (0, 1)]
+            gain, noise = noisy_gains(batch, cells, self.reward, values)
+            shortfalls = [shortfall(batch, side, mixes[side], gain, noise) for side in (0, 1)]
             residual = batch.worst(np.maximum(*shortfalls))
             if (done and not residual.any()) or self.chooser.control.expired():
                 break
@@ -52,19 +48,6 @@ class Settler:
                 values = self._narrow(bracket, cells, values, mixes, stuck)
                 least[stuck], strikes[stuck] = np.inf, 0
         return values, mixes
-
-    def _tables(self, cells: Steps, values: Values) -> tuple[Floats, Floats]:
-        """Each cell's gain, and the size of its terms."""
-        gain, size = cells.gains(self.reward, values), cells.sizes(self.reward, values)
-        if not self.batch.lone:
-            scale = self.batch.worst(largest(cells.node, size, cells.node_count))
-            size += _LEAST_SIZE * scale[cells.node] * cells.away()
-        return np.where(np.abs(gain) > _ROUNDING * size, gain, 0.0), size
-
-    def _shortfall(self, side: int, mix: Floats, gain: Floats, size: Floats) -> Floats:
-        """By node: how far the mix's worst gain is below 0, beyond noise."""
-        worst = self.batch.least(1 - side, self.batch.against(side, mix, SIGNS[side] * gain + NOISE * size))
-        return np.maximum(-worst, 0.0)
 
     def _improve(self, gain: Floats, mixes: Mixes, *short: Mask) -> None:
         """A side keeps a mix that still earns the node's value: an equally good one might only wait."""
@@ -84,7 +67,7 @@ class Settler:
             better_of = np.minimum if side else np.maximum
             bound = better_of(bracket[side], certifier.guarantee(mixes[side], values.head, cells))
             better = mixes[0].copy(), mixes[1].copy()
-            self.chooser.choose(self.batch, self._tables(cells, Values.of(bound))[0], better, stuck)
+            self.chooser.choose(self.batch, cells.gains(self.reward, Values.of(bound)), better, stuck)
             bracket[side] = better_of(bound, certifier.guarantee(better[side], bound, cells))
         middle = (bracket[0] + bracket[1]) / 2
         stuck = stuck & np.isfinite(middle)
