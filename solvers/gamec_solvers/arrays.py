@@ -53,6 +53,10 @@ class StageGame:
     def node_count(self) -> int:
         return len(self.rows)
 
+    def cells_of(self, nodes: Indices) -> Indices:
+        begin = self.first_cell[nodes]
+        return runs(begin, self.first_cell[nodes + 1] - begin)
+
 
 @dataclass(frozen=True, eq=False)
 class HiddenGame:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from gamec.check import implied, lints
@@ -21,11 +21,9 @@ from gamec.values.kinds import Run, Table, show
 from gamec_grammar import nodes, spell
 from gamec_grammar.nodes import Span
 
-# The table that takes the place of a declaration: from its file or from the caller. None for one written inline.
-TableSource = Callable[[TableNode], Grid[Any] | None]
 
-
-def check(tree: nodes.File, params: Mapping[str, object], tables: TableSource, limits: Limits) -> Program:
+def check(tree: nodes.File, params: Mapping[str, object], tables: Mapping[Span, Grid[Any]], limits: Limits) -> Program:
+    """`tables` holds those that come from a file or from the caller, by their declaration."""
     findings = Findings()
     lints.check_declared_once(tree, findings)
     names = survey(tree, findings)
@@ -77,7 +75,7 @@ def check(tree: nodes.File, params: Mapping[str, object], tables: TableSource, l
         hidden=hidden,
         warnings=tuple(in_file_order(findings.warnings)),
         notes=tuple(findings.notes),
-        implied=written and written.text,
+        implied=written.text if written else None,
         shown_as=written.variables if written else {},
     )
 
@@ -91,13 +89,15 @@ def _check_params_exist(params: Mapping[str, object], declared: list[str], names
             raise usage_error("unknown-param", f"The game has no parameter `{name}`.", hint)
 
 
-def _grids(tree: nodes.File, names: Names, tables: TableSource, findings: Findings) -> dict[Span, Grid[Any]]:
+def _grids(
+    tree: nodes.File, names: Names, tables: Mapping[Span, Grid[Any]], findings: Findings
+) -> dict[Span, Grid[Any]]:
     constants = {name for name in names.definitions if names.role(name) == "constant"}
     grids = {}
     for each in tree.declarations:
         if isinstance(each, TableNode):
             with findings.part(each.span):
-                if grid := tables(each):
+                if grid := tables.get(each.span):
                     grids[each.span] = grid
                 elif isinstance(each, nodes.Table):
                     grids[each.span] = lay_out(each, constants)

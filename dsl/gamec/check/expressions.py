@@ -185,7 +185,7 @@ class Expressions:
         for clause in node.clauses:
             items = self.items(clause.items, place)
             place = self.with_local(place, clause.variable)
-            condition = clause.condition and self.check(clause.condition, place)
+            condition = self.check(clause.condition, place) if clause.condition else None
             clauses.append(program.Clause(clause.variable.text, items, condition))
         element = self.check(node.element, place)
         reads = element.reads
@@ -228,15 +228,16 @@ class Expressions:
             self._count(node, 1, "other(player)")
             players = tuple(self.names.players.values())
             if len(players) > 2:
+                following = listing(player.name for player in players[1:] + players[:1])
                 message = f"`other` needs a game of two players, and this has {len(players)}."
-                hint = f"Index a tuple by the player, as in `({listing(p.name for p in players[1:] + players[:1])})[mover]`."
+                hint = f"Index a tuple by the player, as in `({following})[mover]`."
                 raise self.findings.error("needs-two-players", message, node.span, hint)
             arguments = [*self.each(node.arguments, place), known(node.span, players)]
             return self.builder.operation(node.span, "other of", arguments)
         self._count(node, FUNCTIONS[name].arity or max(1, len(node.arguments)), FUNCTIONS[name].usage)
-        if name in ("sum", "any", "all") and isinstance(only := node.arguments[0], nodes.Comprehension):
-            if only.kind == "tuple":
-                return self._comprehension(only, place, into=name)
+        first = node.arguments[0]
+        if name in ("sum", "any", "all") and isinstance(first, nodes.Comprehension) and first.kind == "tuple":
+            return self._comprehension(first, place, into=name)
         return self.builder.operation(node.span, name, self.each(node.arguments, place))
 
     def _lookup(self, node: nodes.Call, table: Expr, place: Place) -> Expr:

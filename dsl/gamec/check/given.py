@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
-from fractions import Fraction
-from numbers import Rational
 
 import numpy as np
 
@@ -18,20 +14,9 @@ from gamec.check.names import Names
 from gamec.diagnostics import GameError, usage_error
 from gamec.limits import Limits
 from gamec.program import Expr, Program
-from gamec.values.kinds import Label, Player, Run, Table, Value, simplest
+from gamec.values.kinds import Label, Player, Run, Table, Value, exact_number
 from gamec_grammar import ParseError, nodes, normalise_name, parse_list
 from gamec_grammar.nodes import Span
-
-
-def exact_number(given: object) -> Value | None:
-    """A float stands for its shortest decimal, so that 0.1 is 1/10. None for what is not a finite number."""
-    if isinstance(given, bool | np.bool_):
-        return bool(given)
-    if isinstance(given, Rational):
-        return simplest(Fraction(int(given.numerator), int(given.denominator)))
-    if isinstance(given, float | np.floating | Decimal) and math.isfinite(given):
-        return simplest(Fraction(str(given)))
-    return None
 
 
 def given_value(what: str, given: object, expressions: Expressions) -> Value:

@@ -161,7 +161,7 @@ def _warn_of_near_twins(mentions: list[_Mention], first: dict[str, _Mention], fi
             for stub in {key, *(key[:place] + key[place + 1 :] for place in range(len(key)))}:
                 neighbours[stub].append(key)
     for stub, keys in sorted(neighbours.items()):
-        slip, meant = sorted(reversed(keys[:2]), key=lambda key: len(groups[key])) if len(keys) > 1 else ("", "")
+        slip, meant = sorted(keys[1::-1], key=lambda key: len(groups[key])) if len(keys) > 1 else ("", "")
         if slip and len(stub) >= 3 and len(groups[slip]) == 1 and not groups[slip] & groups[meant]:
             message = f"`{first[slip].text}` and `{first[meant].text}` are two different labels."
             hint = f"If they are meant to be one, write `{first[meant].text}`. If not, list both in `moves`."

@@ -61,7 +61,7 @@ class Rules:
         for each in self._tree.declarations:
             if isinstance(each, nodes.Moves):
                 with self._findings.part(each.span):
-                    owner = each.player and each.player.text
+                    owner = each.player.text if each.player else None
                     if each.player and owner not in self._players:
                         hint = choices_hint(each.player.text, self._players, "players")
                         raise self._findings.error("unknown-name", f"No player is called `{owner}`.", each.span, hint)
@@ -202,6 +202,6 @@ class Rules:
         earlier, where = cells.setdefault(pair, (cell, span))
         if earlier != cell:
             row, column = map(brief, pair)
-            message = f"This makes {row} against {column} score {brief(cell)}, but line {where.line} makes it {brief(earlier)}."
+            message = f"Here {row} against {column} scores {brief(cell)}, but on line {where.line}, {brief(earlier)}."
             hint = f"Remove one of the two. To change one player's cell alone, write `{row} vs {column} scores …`."
             raise self._findings.error("contradiction", message, span, hint)

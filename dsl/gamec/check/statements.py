@@ -57,7 +57,7 @@ class Statements:
                 return program.WithChance(span, self._check(node.chance), body, otherwise)
             case nodes.While():
                 body = self._loop(node.body)
-                return program.While(span, node.condition and self._check(node.condition), body)
+                return program.While(span, self._optional(node.condition), body)
             case nodes.For():
                 body = self._loop(node.body)
                 return program.For(span, node.variable.text, self._expressions.items(node.items, _HERE), body)
@@ -73,13 +73,16 @@ class Statements:
             case nodes.Discount():
                 return program.Discount(span, self._check(node.factor))
             case nodes.End():
-                return program.End(span, node.kind, node.player and self._player(node.player))
+                return program.End(span, node.kind, self._player(node.player) if node.player else None)
             case nodes.Reveal():
                 name = node.value.text if isinstance(node.value, nodes.Name) else "revealed"
                 return program.Reveal(span, name, self._check(node.value), self._audience(node.to))
 
     def _check(self, node: nodes.Expr) -> Expr:
         return self._expressions.check(node, _HERE)
+
+    def _optional(self, node: nodes.Expr | None) -> Expr | None:
+        return self._check(node) if node else None
 
     def _loop(self, body: nodes.Block) -> Block:
         self._loops += 1
@@ -102,7 +105,7 @@ class Statements:
     def _pick(self, node: nodes.Pick) -> program.Pick:
         player = self._player(node.player)
         items = self._options(node, player)
-        condition = node.condition and self._check(node.condition)
+        condition = self._optional(node.condition)
         return program.Pick(node.span, player, node.variable.text, items, condition, self._audience(node.seen_by))
 
     def _options(self, node: nodes.Pick | nodes.BothPick, player: Expr) -> program.Items | None:
@@ -149,7 +152,7 @@ class Statements:
 
     def _draw(self, node: nodes.ChancePick) -> program.Draw:
         name, items = node.variable.text, self._expressions.items(node.items, _HERE)
-        condition = node.condition and self._check(node.condition)
+        condition = self._optional(node.condition)
         weights = None
         if node.weights:
             parts = self._expressions.each(node.weights, _HERE)

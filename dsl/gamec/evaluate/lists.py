@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -130,5 +131,5 @@ def collect(into: str, owners: Indices, items: Column, size: int, limits: Limits
         tuples = operate("()", [take(items, edges[:-1] + place) for place in range(width)], size, limits)
     else:
         values, cuts = to_values(items, len(owners)), edges.tolist()
-        tuples = from_values([tuple(values[a:b]) for a, b in zip(cuts, cuts[1:], strict=False)])
+        tuples = from_values([tuple(values[a:b]) for a, b in pairwise(cuts)])
     return tuples if into == "tuple" else operate("set of" if into == "set" else into, [tuples], size, limits)

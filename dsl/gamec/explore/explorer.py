@@ -76,7 +76,7 @@ class _Explorer:
         while self._waiting:
             tables = sorted(
                 (self._space.tables[number] for number in self._waiting),
-                key=lambda table: table.site[:2] + (table.number,),
+                key=lambda table: (table.site.place, table.number),
             )
             if (depth := depth + 1) > self._limits.max_depth + 2:
                 raise growth.too_deep(self._space, tables)

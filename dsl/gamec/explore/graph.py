@@ -88,7 +88,7 @@ class Graph:
         )
 
     def table_at(self, node: int) -> StateTable:
-        return self.space.tables[self.table[node]]
+        return self.space.tables[int(self.table[node])]
 
     def line(self, node: int) -> int:
         return self.space.statement(self.table_at(node)).span.line

@@ -30,6 +30,7 @@ class Sight(NamedTuple):
     before: int
     event: Event
     value: Value
+    private: bool  # whether it was shown to some only
 
 
 class Observer:
@@ -52,7 +53,7 @@ class Observer:
                     raise float_fault("as something that a player sees")
                 number = self._numbers.setdefault((history, key, seen), len(self.sights))
                 if number == len(self.sights):
-                    self.sights.append(Sight(history, event, seen))
+                    self.sights.append(Sight(history, event, seen, audience is not None))
                 return number
             return history
 

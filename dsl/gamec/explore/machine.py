@@ -89,11 +89,12 @@ class Machine:
 
     def show(self, batch: Batch, event: Event, value: Column, audience: program.Audience) -> None:
         if self.observers:
-            viewers = audience and [apply(as_player, [self._column(each, batch)], batch.size) for each in audience]
+            viewers = None
+            if audience is not None:
+                viewers = [apply(as_player, [self._column(each, batch)], batch.size) for each in audience]
             for observer in self.observers:
                 before = batch.variables[observer.variable]
-                seen = observer.see(before, event, value, None if viewers is None else list(viewers), batch.size)
-                batch.variables[observer.variable] = seen
+                batch.variables[observer.variable] = observer.see(before, event, value, viewers, batch.size)
 
     def _node(self, _instruction: program.Statement, place: int, batch: Batch) -> Onward:
         self.referee.arrive(place, batch)
@@ -206,9 +207,9 @@ class Machine:
 
 
 def _check_payment(amount: Value) -> None:
-    if amount and not 1 / _LARGEST_PAYMENT <= abs(amount) <= _LARGEST_PAYMENT:
-        if abs(amount) > 1 or not isinstance(amount, float):
-            raise Fault("float-overflow", "A payment's size must be from 1e-150 to 1e150, or 0.", "Use other units.")
+    too_small = 0 < abs(amount) < 1 / _LARGEST_PAYMENT and not isinstance(amount, float)
+    if too_small or abs(amount) > _LARGEST_PAYMENT:
+        raise Fault("float-overflow", "A payment's size must be from 1e-150 to 1e150, or 0.", "Use other units.")
 
 
 _STEPS: dict[type, Callable[[Machine, Any, int, Batch], Onward]] = {

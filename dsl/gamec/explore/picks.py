@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -26,6 +27,7 @@ class MovePool:
     def __init__(self) -> None:
         self.values: list[Value] = []
         self._numbers: dict[tuple[bool, Value], int] = {}
+        self.withheld: dict[Player, set[Value]] = defaultdict(set)  # the banned moves that would have been offered
 
     def number(self, move: Value) -> int:
         if has_float(move):
@@ -99,8 +101,10 @@ class Picker:
             kept: Indices = np.arange(len(owners))
             if pick.condition:
                 kept = evaluator.allowed(pick.condition, pick.variable, values, owners, states.variables)
-            if banned:
-                kept = kept[apply_whole(banned.__contains__, [values], len(owners)).take(kept) == 0]
+            if banned and len(kept):
+                (offered,), inverse = each_distinct([take(values, kept)], len(kept))
+                self._pool.withheld[player].update(banned.intersection(offered))
+                kept = kept[np.array([move not in banned for move in offered]).take(inverse)]
             if self._program.hidden:  # states that a player cannot tell apart must list the moves alike
                 kept = kept[np.lexsort((_ranks(values, len(owners)).take(kept), owners.take(kept)))]
             moves = Lists.of(owners.take(kept), take(values, kept), states.size)

@@ -54,7 +54,7 @@ class Codebook:
     def encode(self, column: Column, size: int) -> Indices:
         if isinstance(column, Rationals) and column.bottom == 1 and column.bound < _SMALL:
             self._only_truths &= is_truth(column)
-            return np.multiply(column.top, 2, dtype=np.int64)
+            return column.top.astype(np.int64, copy=False) * 2
         return apply_whole(self._code, [column], size)
 
     def _code(self, value: Value) -> int:

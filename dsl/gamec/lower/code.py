@@ -54,6 +54,16 @@ class Code:
     instructions: list[Statement]  # the first is the Pause at which play starts
     live: list[frozenset[str]]  # by instruction: the variables that can still matter on arriving there
 
+    @property
+    def may_loop(self) -> bool:
+        """Whether there is a `while` or `repeat`. A `for` always ends."""
+        heads = (
+            each.target
+            for place, each in enumerate(self.instructions)
+            if isinstance(each, Goto) and each.target <= place
+        )
+        return any(not isinstance(self.instructions[head + 1], NextFor) for head in heads)
+
 
 def successors(instruction: Statement, place: int) -> tuple[int, ...]:
     if isinstance(instruction, Goto):

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Rational
 from typing import Any
+
+import numpy as np
 
 # A number (int, bool, Fraction or float), Label, Player, tuple, Run, frozenset or Table. The language is typed as it
 # runs, so each operator checks what it is given.
@@ -58,6 +62,17 @@ def has_float(value: Value) -> bool:
 def simplest(number: Value) -> Value:
     """A whole Fraction as an int, which is quicker and can index a tuple."""
     return number.numerator if type(number) is Fraction and number.denominator == 1 else number
+
+
+def exact_number(given: object) -> Value | None:
+    """A float stands for its shortest decimal, so that 0.1 is 1/10. None for what is not a finite number."""
+    if isinstance(given, bool | np.bool_):
+        return bool(given)
+    if isinstance(given, Rational):
+        return simplest(Fraction(int(given.numerator), int(given.denominator)))
+    if isinstance(given, float | np.floating | Decimal) and math.isfinite(given):
+        return simplest(Fraction(str(given)))
+    return None
 
 
 def sort_key(value: Value) -> tuple[int, Any]:
@@ -120,3 +135,10 @@ def to_json(value: Value) -> Any:
         return [to_json(item) for item in in_order(value)]
     plain = isinstance(value, float) or (isinstance(value, int) and value.bit_length() < 10_000)
     return value if plain else show(value)
+
+
+def to_python(value: Value) -> Any:
+    """For callers: labels and players become their names."""
+    if is_collection(value):
+        return (frozenset if isinstance(value, frozenset) else tuple)(map(to_python, value))
+    return value if is_number(value) else value.name

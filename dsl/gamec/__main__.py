@@ -1,0 +1,3 @@
+from gamec.cli import main
+
+main()

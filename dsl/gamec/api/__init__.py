@@ -1,0 +1,1 @@
+"""What `import gamec` offers. Import the names from `gamec`; the modules here may move."""

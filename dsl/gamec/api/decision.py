@@ -1,0 +1,138 @@
+"""One place at which players pick, and what the solution says there."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from gamec.api.boundary import boundary
+from gamec.diagnostics import usage_error
+from gamec.report.json_view import decision_json
+from gamec.solve.answer import Record
+from gamec.suggest import listing
+from gamec.values.kinds import show, to_python
+
+if TYPE_CHECKING:
+    from pyomo.core import ConcreteModel
+
+    from gamec.api.solution import Solution
+
+
+class Outcome(NamedTuple):
+    decision: Decision | None  # None where no decision follows
+    chance: float
+
+
+class Decision:
+    """Moves are keyed by their spelling without quotes: "R", "3", "(1, 2, 3)". A figure with no meaning is None."""
+
+    def __init__(self, solution: Solution, record: Record) -> None:
+        self._solution, self._record = solution, record
+
+    def __repr__(self) -> str:
+        return f"<gamec.Decision {self.id}: {self._record.where or 'the opening'}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Decision) and other._solution is self._solution and other.id == self.id
+
+    def __hash__(self) -> int:
+        return self.id
+
+    @property
+    def id(self) -> int:
+        return self._record.id
+
+    @property
+    def line(self) -> int:
+        return self._record.line
+
+    @property
+    def state(self) -> dict[str, Any]:
+        return {name: to_python(value) for name, value in self._record.state.items()}
+
+    @property
+    def seen(self) -> list[tuple[str, Any]] | None:
+        """With hidden information: all that the player has seen, in order."""
+        seen = self._record.seen
+        return None if seen is None else [(name, to_python(value)) for name, value in seen]
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """Those who pick here."""
+        return tuple(self._record.strategies)
+
+    @property
+    def value(self) -> float | None:
+        return self._record.value
+
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        return self._record.bounds
+
+    @property
+    def exact_value(self) -> Fraction | None:
+        return self._record.exact_value
+
+    @property
+    def duals(self) -> dict[str, float] | None:
+        return deepcopy(self._record.duals)
+
+    @property
+    def reduced_costs(self) -> dict[str, dict[str, float] | None]:
+        return deepcopy(self._record.reduced_costs)
+
+    @property
+    def unique(self) -> dict[str, bool | None]:
+        return dict(self._record.unique)
+
+    @property
+    def ranges(self) -> dict[str, dict[str, tuple[Fraction, Fraction]]]:
+        """For a player with several optimal strategies: the least and greatest probability of each move."""
+        return deepcopy(self._record.ranges)
+
+    def strategy(self, player: str | None = None) -> dict[str, float]:
+        """The player may be left out where only one picks."""
+        return dict(self._record.strategies[self._picker(player)])
+
+    def exact_strategy(self, player: str | None = None) -> dict[str, Fraction] | None:
+        exact, name = self._record.exact_strategies, self._picker(player)
+        return dict(exact[name]) if exact else None
+
+    def after(self, *moves: object) -> list[Outcome]:
+        """Where play can go next, given a move for each of `players`.
+
+        With hidden information: this player's next decisions, if the opponent follows the solution.
+        """
+        strategies = self._record.strategies
+        with boundary(self._solution._game._source):
+            if len(moves) != len(strategies):
+                raise usage_error("bad-move", f"Give one move for each who picks here: {listing(strategies)}.")
+            choices = [self._place(move, player) for move, player in zip(moves, strategies, strict=True)]
+            onward = self._solution._answer.after(self.id, choices)
+            outcomes = [Outcome(self._solution.decisions[id], chance) for id, chance in onward]
+        rest = 1 - sum(chance for _, chance in onward)
+        return [*outcomes, Outcome(None, rest)] if rest > 1e-12 else outcomes
+
+    def to_pyomo(self) -> ConcreteModel:
+        """This state's LP, with the values of later states filled in."""
+        with boundary(self._solution._game._source):
+            return self._solution._answer.model(self.id)
+
+    def to_dict(self) -> dict[str, Any]:
+        return decision_json(self._record)
+
+    def _picker(self, player: str | None) -> str:
+        if player is None and len(self.players) == 1:
+            return self.players[0]
+        if player is None or player not in self.players:
+            message = "Name the player." if player is None else f"{player} does not pick at this decision."
+            raise usage_error("unknown-player", message, f"Those who pick here: {listing(self.players)}.")
+        return player
+
+    def _place(self, move: object, player: str) -> int:
+        legal = list(self._record.strategies[player])
+        key = move if move in legal else show(self._solution._value_of("a move", move))
+        if key not in legal:
+            raise usage_error("bad-move", f"{player} cannot play {key} here.", f"The moves are {listing(legal)}.")
+        return legal.index(key)

@@ -1,0 +1,27 @@
+"""`gamec compile`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from gamec.cli import terminal
+from gamec.cli.options import At, File, Reading, Solving
+
+
+def compile(
+    file: File,
+    solving: Solving,
+    reading: Reading,
+    to: Annotated[str, Option(metavar="FORMAT", help="text, lp, mps, nfg, efg or game.")] = "text",
+    out: Annotated[Path | None, Option("--output", "-o", metavar="OUT", help="Write to this file.")] = None,
+    at: At = None,
+) -> None:
+    """Print the LP in readable algebra, or write the game for another tool."""
+    from gamec.formats.export import Request, export_lines
+
+    game = reading.load(file)
+    terminal.tell(game.warnings, "warning")
+    with terminal.progress() as progress:
+        lines = export_lines(game, Request(to, ", ".join(at) if at else None, vars(solving) | {"progress": progress}))
+    terminal.write(lines, out)

@@ -1,0 +1,114 @@
+"""The options that several commands share, in groups."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+
+from typer import Argument, Option
+
+from gamec.diagnostics import usage_error
+from gamec.limits import Limits
+
+if TYPE_CHECKING:
+    from gamec.api.game import Game
+
+File = Annotated[Path, Argument(metavar="FILE", help="A .game, .csv, .nfg or .efg file, or - for standard input.")]
+At = Annotated[list[str] | None, Option(metavar="STATE", help='Only the decisions with these values: "score=(1,0)".')]
+Json = Annotated[bool, Option("--json", help="Write the result as JSON.")]
+
+
+def _limit(what: str) -> Any:
+    return Option(metavar="N", min=1, help=f"Limit on {what}.")
+
+
+@dataclass
+class Reading:
+    """How to read a game."""
+
+    set: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="Change a param; repeatable.")] = None
+    max_states: Annotated[int, _limit("the states")] = Limits.max_states
+    max_cells: Annotated[int, _limit("the combinations of moves, over all states")] = Limits.max_cells
+    max_depth: Annotated[int, _limit("the steps of play to a state")] = Limits.max_depth
+    max_items: Annotated[int, _limit("the items of a collection")] = Limits.max_items
+    max_digits: Annotated[int, _limit("the digits of a number")] = Limits.max_digits
+    max_nesting: Annotated[int, _limit("brackets and blocks within one another")] = Limits.max_nesting
+    max_file_size: Annotated[int, _limit("a file's bytes")] = Limits.max_file_size
+
+    def load(self, file: Path) -> "Game":
+        from gamec.api import loading
+
+        limits = Limits(**{name: value for name, value in vars(self).items() if name != "set"})
+        params = dict(map(name_and_value, self.set or ()))
+        if str(file) == "-":
+            return loading.from_stream(sys.stdin.buffer, "<stdin>", params, limits)
+        return loading.load(file, params=params, limits=limits)
+
+
+def name_and_value(text: str) -> tuple[str, str]:
+    from gamec_grammar import normalise_name
+
+    name, equals, value = text.partition("=")
+    if not equals or not value.strip():
+        raise usage_error("bad-option", f"`{text}` is not of the form NAME=VALUE.", "Write it as in stairs=30.")
+    return normalise_name(name.strip().strip('"')), value.strip()
+
+
+@dataclass
+class Solving:
+    """What to solve, and how. The fields are the arguments of `Game.solve`."""
+
+    solver: Annotated[str, Option(metavar="NAME", help="auto, highs, glpk, native or pyomo:NAME.")] = "auto"
+    tolerance: Annotated[float, Option(help="How close the bounds must be, relative to the value or 1.")] = 1e-8
+    time_limit: Annotated[float | None, Option(metavar="SECONDS", help="Stop, and give the bounds reached.")] = None
+    concept: Annotated[str | None, Option(metavar="NAME", help="nash, correlated, commitment or safe.")] = None
+    player: Annotated[str | None, Option(metavar="NAME", help="Whose guarantee --concept safe finds.")] = None
+    ban: Annotated[list[str] | None, Option(metavar="MOVES", help='Solve without these moves: "P1: S".')] = None
+
+
+@dataclass
+class Output:
+    json: Json = False
+    csv: Annotated[bool, Option("--csv", help="Write the result as CSV.")] = False
+
+    def __post_init__(self) -> None:
+        if self.json and self.csv:
+            raise usage_error("bad-option", "Choose one of --json and --csv.")
+
+
+@dataclass
+class Listing:
+    """Which decisions to report."""
+
+    at: At = None
+    all: Annotated[bool, Option("--all", help="List every decision, not just the first 20.")] = False
+
+    @property
+    def state(self) -> str | None:
+        return ", ".join(self.at) if self.at else None
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take each group of options as one dataclass, while Typer sees the options one by one."""
+    hints = get_type_hints(command, include_extras=True)
+    groups = {name: kind for name, kind in hints.items() if isinstance(kind, type) and is_dataclass(kind)}
+    members = {name: inspect.signature(kind).parameters for name, kind in groups.items()}
+    parameters = [
+        parameter.replace(kind=parameter.KEYWORD_ONLY)
+        for name, own in inspect.signature(command).parameters.items()
+        for parameter in (members[name].values() if name in groups else [own])
+    ]
+
+    @wraps(command)
+    def flat(**given: Any) -> None:
+        gathered = {
+            name: kind(**{member: given.pop(member) for member in members[name]}) for name, kind in groups.items()
+        }
+        command(**given, **gathered)
+
+    flat.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    flat.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return flat

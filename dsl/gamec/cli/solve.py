@@ -1,0 +1,36 @@
+"""`gamec compile-and-solve`."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from gamec.cli import terminal
+from gamec.cli.options import File, Listing, Output, Reading, Solving
+
+if TYPE_CHECKING:
+    from gamec.api.solution import Solution
+
+
+def solve(file: File, listing: Listing, output: Output, solving: Solving, reading: Reading) -> None:
+    """Solve a game: its value, optimal strategies, duals and bounds."""
+    game = reading.load(file)
+    with terminal.progress() as progress:
+        solution = game.solve(**vars(solving), progress=progress)
+    report(solution, listing, output)
+
+
+def report(solution: "Solution", listing: Listing, output: Output) -> None:
+    from gamec.api.boundary import boundary
+    from gamec.report import csv_view, json_view, text
+
+    with boundary(solution._game._source):
+        selection = solution._select(listing.state, listing.all)
+    if output.json:
+        terminal.write_json(json_view.solution_json(selection))
+    else:
+        terminal.tell(selection.warnings, "warning")
+        terminal.write(
+            csv_view.csv_lines(csv_view.solution_rows(selection)) if output.csv else text.solution_text(selection)
+        )
+    if solution.status != "optimal":
+        raise typer.Exit(terminal.APPROXIMATE)

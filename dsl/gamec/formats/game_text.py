@@ -1,0 +1,53 @@
+"""A `.game` file that stands alone: with its implied program, its tables and its parameters as they are set."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from gamec.api.source import Source
+from gamec.program import Program
+from gamec.report.layout import columns
+from gamec.tables.grid import Grid
+from gamec.values.kinds import Label, Value, show, simplest
+from gamec_grammar import nodes, source_lines, spell
+from gamec_grammar.nodes import Span
+
+
+def game_lines(source: Source, tree: nodes.File, program: Program) -> Iterator[str]:
+    lines = list(source_lines(source.text))
+    tables: list[str] = []
+    for each in reversed(tree.declarations):  # from the end, so that earlier spans stay true
+        if isinstance(each, nodes.FirstTo):
+            _cut(lines, each.span, "")
+        elif isinstance(each, nodes.Constant) and each.name.text in source.params:
+            _cut(lines, each.span, f"param {spell(each.name.text)} = {show(program.params[each.name.text], spell)}")
+        elif isinstance(each, nodes.Table | nodes.TableFile) and each.span in source.tables:
+            last = each.lines[-1][-1].span.line if isinstance(each, nodes.Table) else each.span.line
+            del lines[each.span.end_line : last]
+            _cut(lines, each.span, "")
+            tables[:0] = [
+                "",
+                f"table{' ' + spell(each.name.text) if each.name else ''}:",
+                *_table(source.tables[each.span]),
+            ]
+    while lines and not lines[-1].strip():
+        lines.pop()
+    yield from (*lines, *tables) if lines else tables[1:]
+    yield from ("", *program.implied.splitlines()) if program.implied else ()
+
+
+def _cut(lines: list[str], span: Span, text: str) -> None:
+    before, after = lines[span.line - 1][: span.column - 1], lines[span.end_line - 1][span.end_column - 1 :]
+    if not text:  # the `;` that joined it to a neighbour goes too
+        before, after = (before, after.lstrip("; ")) if after.lstrip().startswith(";") else (before.rstrip("; "), after)
+    lines[span.line - 1 : span.end_line] = [before + text + after]
+
+
+def _table(grid: Grid[Any]) -> Iterator[str]:
+    def spelt(value: Value) -> str:
+        return show(Label(value, 0) if isinstance(value, str) else simplest(value), spell)
+
+    rows = [["", *(spelt(heading.name) for heading in grid.columns)]]
+    rows += [[spelt(heading.name), *map(spelt, cells)] for heading, cells in zip(grid.rows, grid.cells, strict=True)]
+    return (f"    {line}" for line in columns(rows, gap=2))

@@ -1,0 +1,64 @@
+"""An LP in the CPLEX LP format, or in free MPS."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from gamec.formats.linear import Linear, Name, Terms
+
+_LONGEST_NAME = 60  # readers allow 255 characters in a name, and some no more in a line
+
+
+def _safe_names(names: Iterable[Name]) -> dict[Name, str]:
+    """Both formats allow few characters in a name. A number keeps apart those that come out alike."""
+    safe: dict[Name, str] = {}
+    taken: set[str] = set()
+    for place, name in enumerate(names, 1):
+        index = re.sub("[^A-Za-z0-9]+", "_", "_".join(name.index).replace("-", "m")).strip("_")[:_LONGEST_NAME]
+        text = f"{name.component}({index})" if name.index else name.component
+        safe[name] = f"{text}.{place}" if text in taken or (name.index and not index) else text
+        taken.add(text)
+    return safe
+
+
+def _legend(mark: str, names: dict[Name, str]) -> Iterator[str]:
+    for name, text in names.items():
+        if name.index and text != f"{name.component}({name.index[0]})":
+            yield f"{mark} {text} is {ascii(str(name))[1:-1][:150]}"
+
+
+def lp_lines(lp: Linear) -> Iterator[str]:
+    names = _safe_names([*lp.free, *(row.name for row in lp.rows)])
+
+    def terms(factors: Terms) -> Iterator[str]:
+        return (f"    {factor:+} {names[name]}" for name, factor in (factors or {next(iter(lp.free)): 0.0}).items())
+
+    yield from _legend("\\", names)
+    yield from ("Maximize", "  objective:", *terms(lp.objective), "Subject To")
+    for row in lp.rows:
+        yield from (f"  {names[row.name]}:", *terms(row.terms), f"    {row.sense} {row.bound + 0.0!r}")
+    yield "Bounds"
+    yield from (f"  {names[name]} free" for name, free in lp.free.items() if free)
+    yield "End"
+
+
+def mps_lines(lp: Linear) -> Iterator[str]:
+    """MPS has no agreed way to ask for a maximum, and GLPK refuses OBJSENSE. So the objective is negated."""
+    names = _safe_names([*lp.free, *(row.name for row in lp.rows)])
+    yield "* This minimises the negated objective: the optimum is minus the game's figure."
+    yield from _legend("*", names)
+    yield from ("NAME game", "ROWS", " N objective")
+    letters = {"<=": "L", "=": "E", ">=": "G"}
+    yield from (f" {letters[row.sense]} {names[row.name]}" for row in lp.rows)
+    entries = {name: [("objective", 0.0 - lp.objective.get(name, 0.0))] for name in lp.free}
+    for row in lp.rows:
+        for name, factor in row.terms.items():
+            entries[name].append((names[row.name], factor))
+    yield "COLUMNS"
+    yield from (f" {names[name]} {row} {factor!r}" for name, column in entries.items() for row, factor in column)
+    yield "RHS"
+    yield from (f" RHS {names[row.name]} {row.bound!r}" for row in lp.rows if row.bound)
+    yield "BOUNDS"
+    yield from (f" FR BOUND {names[name]}" for name, free in lp.free.items() if free)
+    yield "ENDATA"

@@ -1,0 +1,1 @@
+"""Views of a solution, of an LP and of diagnostics. They return text and print nothing."""

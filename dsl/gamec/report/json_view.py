@@ -1,0 +1,125 @@
+"""The JSON report."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from gamec.report.selection import Selection
+from gamec.solve.answer import Equilibrium, Record
+from gamec.values.kinds import show, to_json
+
+FORMAT = 1
+
+
+def solution_json(selection: Selection) -> dict[str, Any]:
+    """Its "decisions" is an iterator, so that a million of them can be written without being held."""
+    answer = selection.answer
+    program, summary = answer.program, answer.summary
+    report = {
+        "format": FORMAT,
+        "title": program.title,
+        "players": [player.name for player in program.players],
+        "params": {name: to_json(value) for name, value in program.params.items()},
+        "measure": answer.measure,
+        "concept": answer.concept,
+        "player": answer.hero,
+        "solver": summary.solver,
+        "status": "optimal" if summary.solved else "approximate",
+        "value": finite(summary.value),
+        "bounds": bounds_json(summary.bounds),
+        "exact_value": exact_json(summary.exact_value),
+        "endless": summary.endless,
+        "timed_out": summary.timed_out,
+    }
+    if answer.equilibria:
+        report |= {"complete": answer.complete, "equilibria": list(map(_equilibrium_json, answer.equilibria))}
+    return report | {
+        "decision_count": answer.count,
+        "truncated": selection.truncated,
+        "decisions": map(decision_json, selection.records()),
+        "notes": list(program.notes),
+        "warnings": [warning.to_dict() for warning in selection.warnings],
+    }
+
+
+def decision_json(record: Record) -> dict[str, Any]:
+    decision = {
+        "id": record.id,
+        "line": record.line,
+        "state": {name: to_json(value) for name, value in record.state.items()},
+        "value": finite(record.value),
+        "bounds": bounds_json(record.bounds),
+        "exact_value": exact_json(record.exact_value),
+        "strategies": record.strategies,
+        "exact_strategies": exact_json(record.exact_strategies),
+        "duals": record.duals,
+        "reduced_costs": record.reduced_costs,
+        "unique": record.unique,
+        "ranges": exact_json(record.ranges),
+    }
+    if record.seen is not None:
+        seen = [[name, to_json(value)] for name, value in record.seen]
+        decision |= {"seen": seen, "description": record.told, "reached": record.reached}
+    return decision
+
+
+def _equilibrium_json(equilibrium: Equilibrium) -> dict[str, Any]:
+    entry: dict[str, Any] = {
+        "payoffs": equilibrium.payoffs,
+        "strategies": equilibrium.strategies,
+        "exact_payoffs": exact_json(equilibrium.exact_payoffs),
+        "exact_strategies": exact_json(equilibrium.exact_strategies),
+        "regret": finite(equilibrium.regret),
+    }
+    if equilibrium.joint is not None:
+        exact = equilibrium.exact_joint or {}
+        entry["joint"] = [
+            {"moves": list(moves), "probability": chance, "exact_probability": exact_json(exact.get(moves))}
+            for moves, chance in equilibrium.joint.items()
+        ]
+    if equilibrium.duals is not None:
+        entry["duals"] = [
+            {"player": key[0], "moves": list(key[1:]), "dual": dual} for key, dual in equilibrium.duals.items()
+        ]
+    return entry
+
+
+def finite(number: float | None) -> float | None:
+    return number if number is not None and abs(number) <= sys.float_info.max else None
+
+
+def bounds_json(bounds: tuple[float, float] | None) -> list[float] | None:
+    """JSON has no infinity, so the largest float stands for "no bound"."""
+    return None if bounds is None else [min(max(end, -sys.float_info.max), sys.float_info.max) for end in bounds]
+
+
+def exact_json(exact: Fraction | Mapping[str, Any] | tuple[Fraction, ...] | None) -> Any:
+    if isinstance(exact, Mapping):
+        return {name: exact_json(part) for name, part in exact.items()}
+    if isinstance(exact, tuple):
+        return list(map(exact_json, exact))
+    return None if exact is None else show(exact)
+
+
+def json_lines(report: Mapping[str, Any], ascii_only: bool = False) -> Iterator[str]:
+    """One line for each key, and for each object of a list. Iterators are written as they run."""
+    dump = json.JSONEncoder(ensure_ascii=ascii_only, allow_nan=False).encode
+    yield "{"
+    for place, (key, value) in enumerate(report.items(), 1):
+        comma = "," * (place < len(report))
+        if isinstance(value, Iterator) or (isinstance(value, list) and value and isinstance(value[0], dict)):
+            yield f"  {dump(key)}: ["
+            held = None
+            for item in value:
+                if held:
+                    yield held + ","
+                held = f"    {dump(item)}"
+            yield from [held] if held else []
+            yield f"  ]{comma}"
+        else:
+            yield f"  {dump(key)}: {dump(value)}{comma}"
+    yield "}"

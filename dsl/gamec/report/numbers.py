@@ -1,0 +1,72 @@
+"""Numbers for people to read: no digit that the bounds do not support, and no small chance rounded to nothing."""
+
+from __future__ import annotations
+
+import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
+
+from gamec.values.kinds import show
+
+_DIGITS = 12
+_LONGEST_FRACTION = 25  # characters, in a column
+
+
+def short(number: float) -> str:
+    """Four decimals, or three significant digits if those would show too little or too much."""
+    if number and not 0.001 <= abs(number) < 1e12:
+        return f"{number:.3g}"
+    return f"{number + 0.0:.4f}".rstrip("0").rstrip(".")
+
+
+def percent(chance: float) -> str:
+    if 0 < chance < 0.00005:
+        return f"{100 * chance:.2g}%"
+    return ">99.99%" if 0.99995 <= chance < 1 else f"{100 * chance:.2f}%"
+
+
+def probability(chance: float, exact: Fraction | None = None) -> str:
+    if exact is not None and len(text := show(exact)) <= _LONGEST_FRACTION:
+        return text
+    return f"1 - {1 - chance:.2g}" if 0.99995 <= chance < 1 else short(chance)
+
+
+def exact_number(exact: Fraction) -> str:
+    if exact.denominator == 1:
+        return show(exact)
+    return f"{short(float(exact))} ({'= ' + text if len(text := show(exact)) <= 80 else f'{float(exact):.{_DIGITS}g}'})"
+
+
+def supported(low: float, high: float) -> str | None:
+    """The most digits on which both bounds agree, if there are any."""
+    if not math.isfinite(high - low):
+        return None
+    size = max(abs(low), abs(high))
+    finest = _DIGITS - 1 - (math.floor(math.log10(size)) if low > 0 or high < 0 else 0)
+    for places in range(finest, min(0, finest - _DIGITS + 1) - 1, -1):
+        if round(low, places) == round(high, places):
+            # A rounding that ends in zeros would look exact, unless they go on for long.
+            rounded = round(low, places) + 0.0
+            return f"{rounded:.{_DIGITS}g}" if places >= finest - 4 or places < 0 else f"{rounded:.{places}f}"
+    return None
+
+
+def interval(low: float, high: float) -> str:
+    """Rounded outwards, to a few more digits than the two have in common."""
+    width, size = high - low, max(abs(low), abs(high))
+    digits = min(17, 3 + max(0, math.ceil(math.log10(size / width)))) if 0 < width < math.inf else _DIGITS
+    ends = (Context(digits, way).plus(Decimal(end)) for end, way in ((low, ROUND_FLOOR), (high, ROUND_CEILING)))
+    return "from {} to {}".format(
+        *(f"{end.normalize():g}" if abs(end) < 1e-4 or abs(end) > 1e15 else f"{end.normalize():f}" for end in ends)
+    )
+
+
+def bounded(bounds: tuple[float, float], exact: Fraction | None) -> str:
+    """A value that is known to lie within the bounds."""
+    if exact is not None:
+        return exact_number(exact)
+    low, high = bounds
+    if not (digits := supported(low, high)) or high - low > 1e-6 * max(1.0, abs(low)):
+        return interval(low, high)
+    brief = short(low)
+    return f"{brief} ({digits})" if brief == short(high) and len(brief) < len(digits) else digits

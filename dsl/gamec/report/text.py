@@ -1,0 +1,156 @@
+"""The text report of a game that has a value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from gamec.report import numbers
+from gamec.report.equilibria_text import equilibria_text
+from gamec.report.layout import columns, paragraph
+from gamec.report.selection import Selection
+from gamec.report.words import solved_with
+from gamec.solve.answer import Answer, Record
+from gamec.values.kinds import show
+
+_MOST_UNUSED = 12  # more moves than this that are never played get one line between them
+
+
+def solution_text(selection: Selection) -> Iterator[str]:
+    answer = selection.answer
+    program = answer.program
+    yield from [program.title] if program.title else []
+    if program.params:
+        yield "With " + ", ".join(f"{name} = {show(value)}" for name, value in program.params.items())
+    for player, moves in answer.setup.bans.items():
+        yield f"{player.name} may not play {', '.join(sorted(map(show, moves)))}"
+    if answer.equilibria:
+        yield from equilibria_text(answer)
+    else:
+        yield from headline(answer)
+        yield from _decisions(selection)
+    for note in program.notes:
+        yield from ("", *paragraph(f"Note: {note}"))
+
+
+def headline(answer: Answer) -> Iterator[str]:
+    summary = answer.summary
+    assert summary.bounds
+    if summary.exact_value is not None:
+        value, proof = numbers.exact_number(summary.exact_value), "exact"
+    elif summary.solved:
+        low, high = summary.bounds
+        value, proof = numbers.bounded(summary.bounds, None), f"proved to within {_rounded_up(high - low)}"
+    else:
+        value, proof = numbers.interval(*summary.bounds), "approximate"
+    yield f"{'Guaranteed value' if answer.concept == 'safe' else 'Value'} for {answer.hero}: {value}"
+    yield f"{proof.capitalize()}; {solved_with(summary.solver)}."
+    sentences = []
+    if answer.program.by_wins:
+        share = "half" if len(answer.program.players) == 2 else f"1/{len(answer.program.players)} of"
+        sentences.append(f"A value is {answer.hero}'s chance of winning, with a tie as {share} a win.")
+    if answer.concept == "safe":
+        sentences.append(f"This is a guarantee, not an equilibrium: what {answer.hero} can be sure of even if all")
+        sentences.append(f"the others act as one and care only to hold {answer.hero} down.")
+    if summary.endless:
+        outcome = "a draw" if answer.program.by_wins else "paying nothing more"
+        sentences.append(f"Endless play decides this value: with best play the game can go on for ever, {outcome}.")
+    if not summary.solved:
+        cause = "Time ran out" if summary.timed_out else "The bounds did not close to the tolerance"
+        sentences.append(f"{cause}, so the answer is approximate: the value is sure only to lie")
+        sentences.append(f"{numbers.interval(*summary.bounds)}.")
+    yield from paragraph(" ".join(sentences))
+
+
+def _rounded_up(gap: float) -> str:
+    return f"{gap * 1.5:.0e}" if gap else "0"
+
+
+def _decisions(selection: Selection) -> Iterator[str]:
+    answer, has_duals, has_costs = selection.answer, False, False
+    for record in selection.records():
+        yield ""
+        yield from decision_text(record, answer)
+        has_duals |= record.duals is not None
+        has_costs |= any(record.reduced_costs.values())
+    if selection.truncated:
+        shown = f"These are the first {len(selection.ids)} of {selection.matches:,} decisions."
+        yield from ("", f"{shown} Choose others with --at, or list them all with --all.")
+    if has_costs:
+        yield from (
+            "",
+            "Reduced cost: what a move earns against the opponent's optimal play, less what the best move earns.",
+        )
+    if has_duals and answer.program.hidden:
+        yield "Dual: the LP's price for guarding against a reply. It is the chance that the replier's own"
+        yield "choices make that move and all those before it."
+    elif has_duals:
+        yield "Dual: the LP's price for guarding against a reply. The duals are an optimal mix for the replier."
+
+
+def decision_text(record: Record, answer: Answer) -> Iterator[str]:
+    if record.told:
+        value = (
+            ""
+            if record.value is None or not answer.summary.solved
+            else f": value {numbers.short(round(record.value, 9))}"
+        )
+        yield f"{record.told} (line {record.line}){value}{'' if record.reached else '; optimal play never reaches this'}"
+    elif record.bounds and (answer.count > 1 or record.state or record.value != answer.summary.value):
+        place = f"At {record.where} (line {record.line})" if record.state else f"At line {record.line}"
+        yield f"{place}: value {numbers.bounded(record.bounds, record.exact_value)}"
+    tables = {player: _move_rows(record, player, player != answer.hero) for player in record.strategies}
+    alike = [[(*row[:3], *row[4:]) for row in rows] for rows in tables.values()]
+    both = len(alike) == 2 and alike[0] == alike[1] and len(set(record.unique.values())) == 1
+    if both:
+        tables = {"Both players": next(rows for player, rows in tables.items() if player != answer.hero)}
+    lines: list[tuple[str, ...]] = []
+    for player, rows in tables.items():
+        titles = (player, "Probability", "", "Dual", "Reduced cost", "In optimal strategies")
+        lines += [tuple(title if any(row[place] for row in rows) else "" for place, title in enumerate(titles)), *rows]
+    yield from columns(lines, right=(2,))
+    yield from _uniqueness(record, both)
+
+
+def _move_rows(record: Record, player: str, replier: bool) -> list[tuple[str, ...]]:
+    strategy, ranges = record.strategies[player], record.ranges.get(player, {})
+    exact = (record.exact_strategies or {}).get(player, {})
+    duals, costs = (replier and record.duals) or {}, record.reduced_costs[player] or {}
+    unused = {move for move in strategy if not (strategy[move] or duals.get(move) or (ranges and ranges[move][1]))}
+    hidden = unused if len(unused) > _MOST_UNUSED else set()
+    rows: list[tuple[str, ...]] = [
+        (
+            f"  {move}",
+            numbers.probability(chance, exact.get(move)),
+            numbers.percent(chance),
+            numbers.short(duals[move]) if duals else "",
+            numbers.short(costs[move]) if costs else "",
+            _range(*ranges[move]) if ranges else "",
+        )
+        for move, chance in strategy.items()
+        if move not in hidden
+    ]
+    return [*rows, (f"  {len(hidden):,} others", "0", numbers.percent(0), "", "", "")] if hidden else rows
+
+
+def _range(least: Fraction, most: Fraction) -> str:
+    low, high = (numbers.probability(float(end), end) for end in (least, most))
+    return low if least == most else f"{low} to {high}"
+
+
+def _uniqueness(record: Record, both: bool) -> Iterator[str]:
+    choosing = {player: unique for player, unique in record.unique.items() if len(record.strategies[player]) > 1}
+    if choosing and all(choosing.values()):
+        yield (
+            "This strategy is the only optimal one."
+            if both or len(choosing) == 1
+            else "These strategies are the only optimal ones."
+        )
+        return
+    for player, unique in choosing.items():
+        if unique is not None:
+            yield (
+                f"{player}'s strategy is the only optimal one."
+                if unique
+                else f"{player} has other optimal strategies too."
+            )
