@@ -117,6 +117,19 @@ class Solution:
             report = solution_json(self._select(at, all))
             return report | {"decisions": list(report["decisions"])}
 
+    def to_html(self, *, at: State | None = None) -> str:
+        """One page that needs no other file and no network."""
+        from gamec.report.page import whole_page
+
+        with boundary(self._game._source):
+            return whole_page(self._select(at, False))
+
+    def _repr_html_(self) -> str:
+        from gamec.report.page import notebook_fragment
+
+        with boundary(self._game._source):
+            return notebook_fragment(self._select(None, False))
+
     def _select(self, at: State | None, everything: bool) -> Selection:
         return select(self._answer, self._wanted(at), everything, self.warnings)
 

@@ -25,6 +25,8 @@ def report(solution: "Solution", listing: Listing, output: Output) -> None:
 
     with boundary(solution._game._source):
         selection = solution._select(listing.state, listing.all)
+    if listing.html:
+        terminal.write([solution.to_html(at=listing.state)], listing.html)
     if output.json:
         terminal.write_json(json_view.solution_json(selection))
     else:

@@ -33,7 +33,7 @@ def algebra_lines(lp: Linear, kind: str) -> Iterator[str]:
     yield from columns([(f"  {row.name}:", _relation(row)) for row in lp.rows], gap=2)
     for free, words in ((False, ">= 0"), (True, "of either sign")):
         families = dict.fromkeys(
-            f"{name.component}{'[...]' * bool(name.index)}" for name in lp.free if lp.free[name] == free
+            f"{name.component}{'[...]' * bool(name.keys)}" for name in lp.free if lp.free[name] == free
         )
         yield from [f"  {', '.join(families)} {words}"] if families else []
     yield from ("", *_MEANINGS[kind])

@@ -46,7 +46,7 @@ def export_lines(game: Game, request: Request) -> list[str]:
 
 def _model(game: Game, request: Request) -> tuple[ConcreteModel, str | None]:
     """The game's own LP or, if it has many states, that of one of them, with words that say which."""
-    question = {name: request.options.get(name) for name in ("concept", "player", "ban")}
+    question: dict[str, Any] = {name: request.options.get(name) for name in ("concept", "player", "ban")}
     if not request.at:
         try:
             return game.to_pyomo(**question), None

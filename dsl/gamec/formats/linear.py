@@ -11,10 +11,10 @@ if TYPE_CHECKING:
 
 class Name(NamedTuple):
     component: str
-    index: tuple[str, ...]
+    keys: tuple[str, ...]
 
     def __str__(self) -> str:
-        return f"{self.component}[{', '.join(self.index)}]" if self.index else self.component
+        return f"{self.component}[{', '.join(self.keys)}]" if self.keys else self.component
 
 
 Terms = dict[Name, float]

@@ -15,16 +15,16 @@ def _safe_names(names: Iterable[Name]) -> dict[Name, str]:
     safe: dict[Name, str] = {}
     taken: set[str] = set()
     for place, name in enumerate(names, 1):
-        index = re.sub("[^A-Za-z0-9]+", "_", "_".join(name.index).replace("-", "m")).strip("_")[:_LONGEST_NAME]
-        text = f"{name.component}({index})" if name.index else name.component
-        safe[name] = f"{text}.{place}" if text in taken or (name.index and not index) else text
+        index = re.sub("[^A-Za-z0-9]+", "_", "_".join(name.keys).replace("-", "m")).strip("_")[:_LONGEST_NAME]
+        text = f"{name.component}({index})" if name.keys else name.component
+        safe[name] = f"{text}.{place}" if text in taken or (name.keys and not index) else text
         taken.add(text)
     return safe
 
 
 def _legend(mark: str, names: dict[Name, str]) -> Iterator[str]:
     for name, text in names.items():
-        if name.index and text != f"{name.component}({name.index[0]})":
+        if name.keys and text != f"{name.component}({name.keys[0]})":
             yield f"{mark} {text} is {ascii(str(name))[1:-1][:150]}"
 
 

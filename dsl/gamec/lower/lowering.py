@@ -73,7 +73,7 @@ class _Lowering:
                 self._choice([(Flip(span, statement.chance, 0), statement.body)], statement.otherwise)
             case program.While():
                 test = None if _always(statement.condition) else statement.condition
-                self._loop(span, test and Branch(test.span, test, 0), statement.body)
+                self._loop(span, Branch(test.span, test, 0) if test else None, statement.body)
             case program.For():
                 rest = hidden_variable(f"rest {len(self.instructions)}")
                 self.emit(StartFor(span, rest, statement.items))

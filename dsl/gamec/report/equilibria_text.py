@@ -34,10 +34,16 @@ def _introduction(answer: Answer) -> str:
         )
     if answer.concept == "commitment":
         leader, follower = (player.name for player in answer.program.players)
-        return f"The best mix for {leader} to commit to. {follower} sees it and replies, breaking ties in {leader}'s favour."
+        return (
+            f"The best mix for {leader} to commit to. "
+            f"{follower} sees it and replies, breaking ties in {leader}'s favour."
+        )
     counted = f"{count:,} Nash equilibri{'um' if count == 1 else 'a'}"
     extent = "There is no other extreme one." if answer.complete else "The game is large, and there may be others."
-    return f"This game is not constant-sum, so it has no single value. It has {counted}, from which no player gains by deviating alone. {extent}"
+    return (
+        f"This game has {counted}, from which no player gains by deviating alone. {extent} "
+        "Its payoffs do not always have the same total, so it has no single value."
+    )
 
 
 def _equilibrium(each: Equilibrium) -> Iterator[str]:

@@ -79,13 +79,13 @@ def _decisions(selection: Selection) -> Iterator[str]:
     if has_costs:
         yield from (
             "",
-            "Reduced cost: what a move earns against the opponent's optimal play, less what the best move earns.",
+            "Reduced cost: what a move earns against optimal play, less what the best move earns.",
         )
     if has_duals and answer.program.hidden:
         yield "Dual: the LP's price for guarding against a reply. It is the chance that the replier's own"
         yield "choices make that move and all those before it."
     elif has_duals:
-        yield "Dual: the LP's price for guarding against a reply. The duals are an optimal mix for the replier."
+        yield "Dual: the LP's price for guarding against a reply. The duals are the replier's optimal mix."
 
 
 def decision_text(record: Record, answer: Answer) -> Iterator[str]:

@@ -98,7 +98,7 @@ class HiddenAnswer(Answer):
         self.count = len(order)
         self._ids = np.split(order.argsort(), [len(views[0].node)])  # by side and view
         self._first_move = [starts(counts[each.node]) for counts, each in zip(self.graph.shape, views, strict=True)]
-        totals = Totals(solution.value, solution.low, solution.high, solution.exact and solution.exact.value)
+        totals = Totals(solution.value, solution.low, solution.high, solution.exact.value if solution.exact else None)
         summary = replace(summarise(solution.solver, totals, self.graph.offset, control), timed_out=solution.timed_out)
         super().__init__(built.program, self.graph.space.setup, concept, summary, built.warnings)
 

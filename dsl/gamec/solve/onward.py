@@ -27,7 +27,12 @@ def arrivals(
         step = graph.chance[edges] * (1 if played is None else played[inner][place])
         entering = np.bincount(np.searchsorted(passed, targets[~rests[targets]]), chances[~rests[targets]], len(passed))
         following = graph.target[edges]
-        visits = _visits(entering, source, np.where(rests[following], -1, np.searchsorted(passed, following)), step)
+        visits = _visits(
+            entering.astype(np.float64),
+            source,
+            np.where(rests[following], -1, np.searchsorted(passed, following)),
+            step,
+        )
         targets, chances = np.append(targets, following), np.append(chances, visits[source] * step)
     kept = rests[targets] & (chances > 0)
     nodes, inverse = np.unique(targets[kept], return_inverse=True)
@@ -38,7 +43,7 @@ def _passed(graph: Graph, targets: Indices, rests: Mask) -> Indices:
     game, seen = graph.stage_game(), rests.copy()
     while len(new := np.unique(targets[~seen[targets]])):
         seen[new] = True
-        targets = graph.target[edges_of(game(game, new))[0]]
+        targets = graph.target[edges_of(game, game.cells_of(new))[0]]
     return np.flatnonzero(seen & ~rests)
 
 

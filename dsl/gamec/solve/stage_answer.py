@@ -39,7 +39,7 @@ class StageAnswer(Answer):
         self.count = len(self.graph.decisions)
         self._naming, self._examiner = Naming(self.graph), Examiner(self.game, solution, fixed)
         totals = Totals(
-            solution.value[0], solution.low[0], solution.high[0], solution.exact and solution.exact.values[0]
+            solution.value[0], solution.low[0], solution.high[0], solution.exact.values[0] if solution.exact else None
         )
         summary = summarise(solution.solver, totals, self.graph.offset, control)
         summary = replace(summary, endless=solution.endless, timed_out=solution.timed_out)

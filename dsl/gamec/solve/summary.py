@@ -44,7 +44,10 @@ def enclosing(number: Fraction) -> tuple[float, float]:
 
 
 def summarise(solver: str, totals: Totals, offset: Fraction, control: Control) -> Summary:
-    value, low, high = (float(each[0]) for each in shifted(*np.array([totals[:3]]).T, offset=offset))
+    value, low, high = (
+        float(each[0])
+        for each in shifted(np.array([totals.value]), np.array([totals.low]), np.array([totals.high]), offset)
+    )
     exact = None if totals.exact is None else totals.exact + offset
     warnings: tuple[Diagnostic, ...] = ()
     if exact is not None:

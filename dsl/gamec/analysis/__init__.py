@@ -1,0 +1,1 @@
+"""Questions about a solved game: replies, reasons, slopes, forecasts, sweeps and play."""
