@@ -95,7 +95,8 @@ def decision_text(record: Record, answer: Answer) -> Iterator[str]:
             if record.value is None or not answer.summary.solved
             else f": value {numbers.short(round(record.value, 9))}"
         )
-        yield f"{record.told} (line {record.line}){value}{'' if record.reached else '; optimal play never reaches this'}"
+        unreached = "" if record.reached else "; optimal play never reaches this"
+        yield f"{record.told} (line {record.line}){value}{unreached}"
     elif record.bounds and (answer.count > 1 or record.state or record.value != answer.summary.value):
         place = f"At {record.where} (line {record.line})" if record.state else f"At line {record.line}"
         yield f"{place}: value {numbers.bounded(record.bounds, record.exact_value)}"

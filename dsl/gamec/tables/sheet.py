@@ -7,6 +7,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bs4.dammit import UnicodeDammit
+
 from gamec.diagnostics import error
 from gamec.tables.cells import is_value
 from gamec_grammar import source_lines
@@ -35,26 +37,11 @@ class Sheet:
 
 
 def decode(data: bytes) -> list[str]:
-    """The lines of the file."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = None
-    if text is None or "\x00" in text:
+    """The lines of the file. A byte-order mark decides its encoding, or else the first of Excel's that fits."""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "cp932"]).unicode_markup or ""
+    if "\x00" in text or "\ufffd" in text:
         raise error("not-text", "This file is not a table in text form.", hint='Save the sheet as "CSV UTF-8".')
     return source_lines(text)
-
-
-def _encoding(data: bytes) -> str:
-    """Which of Excel's encodings this is. Statistical detectors misread files with so few words, even valid UTF-8."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return "utf-16"
-    if "\ufffd" not in data.decode("utf-8", "replace"):
-        return "utf-8"
-    # Western accents, read as Shift-JIS, give invalid bytes or lone characters amid Latin letters.
-    text = data.decode("cp932", "replace")
-    japanese = re.search("(?<![A-Za-z])[\u3041-\u30ff\u4e00-\u9fff](?![A-Za-z])", text)
-    return "cp932" if japanese and "\ufffd" not in text else "cp1252"
 
 
 def read_sheet(lines: Sequence[str]) -> Sheet:
