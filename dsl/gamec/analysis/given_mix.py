@@ -1,0 +1,154 @@
+"""An opponent given as "P2: R=12, P=7, S=21": weights that apply at every decision, to the moves that are legal."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+
+from gamec.analysis.strategy import MixesOnDemand, Strategy, describe_place, places
+from gamec.check.expressions import Expressions
+from gamec.check.given import expressions_in, given_value
+from gamec.diagnostics import Diagnostic, UsageError, usage_error
+from gamec.limits import Limits
+from gamec.program import Program
+from gamec.report.numbers import short
+from gamec.solve.build import Built
+from gamec.solve.request import bindings, player_named, split_player
+from gamec.suggest import choices_hint, listing
+from gamec.values.kinds import Player, Value, brief, describe, is_number, show
+from gamec_grammar import nodes
+from gamec_solvers.arrays import Floats, Indices, runs, starts
+from gamec_solvers.results import ExactMix
+from gamec_solvers.stages.tables import cell_moves
+
+_LEAST = float(np.finfo(np.float64).tiny)
+
+
+@dataclass(frozen=True)
+class GivenMix:
+    weights: dict[Player, list[tuple[object, Fraction]]]  # the moves are read once those of the game are known
+    expressions: Expressions
+
+    def strategy(self, built: Built, side: int) -> Strategy:
+        nodes = places(built, side)
+        own = [_Mix(built, player, self._by_move(built, player)) for player in built.graph.space.sides[side]]
+        counts, mix = own[0].laid_out(side, nodes)
+        for each in own[1:]:  # several opponents pick independently
+            more, theirs = each.laid_out(side, nodes)
+            slow, fast = cell_moves(counts, more)
+            counts, mix = counts * more, mix[slow] * theirs[fast]
+
+        def exact(place: int) -> ExactMix:
+            return tuple(Fraction(math.prod(parts)) for parts in product(*(each.exact(nodes[place]) for each in own)))
+
+        warnings = tuple(found for each in own if (found := each.doubt()))
+        return Strategy(side, mix, MixesOnDemand(len(nodes), exact), warnings)
+
+    def _by_move(self, built: Built, player: Player) -> dict[Value, Fraction]:
+        graph = built.graph
+        numbers = np.flatnonzero(np.bincount(graph.move_numbers[player.rank])).tolist()
+        offered = dict.fromkeys(graph.space.moves.values[number] for number in numbers)
+        found: dict[Value, Fraction] = {}
+        for given, weight in self.weights[player]:
+            move = self._move(given)
+            if move in graph.space.moves.withheld.get(player, ()):
+                raise usage_error("bad-move", f"{player.name}'s move {brief(move)} is banned.", "Leave it out.")
+            if move not in offered:
+                word = move if isinstance(move, str) else brief(move)
+                hint = choices_hint(word, map(show, offered), "moves")
+                raise usage_error("bad-move", f"{player.name} is never offered a move `{word}`.", hint)
+            if move in found:
+                raise usage_error("bad-opponent", f"{player.name}'s move {brief(move)} is given twice.")
+            found[move] = weight
+        return found
+
+    def _move(self, given: object) -> Value:
+        """A name that the game does not know stays text, which is no move."""
+        try:
+            return given_value("a move", given, self.expressions)
+        except UsageError:
+            if isinstance(given, nodes.Name | str):
+                return given if isinstance(given, str) else given.text
+            raise
+
+
+def read_mixes(program: Program, against: object, limits: Limits) -> GivenMix:
+    expressions = expressions_in(program, limits)
+    weights: dict[Player, list[tuple[object, Fraction]]] = {}
+    for player, pairs in _listed(program, against):
+        if player in weights:
+            raise usage_error("bad-opponent", f"{player.name}'s strategy is given twice.", "Join the two.")
+        weights[player] = [(move, _weight(weight, expressions)) for move, weight in pairs]
+        if not any(weight for _, weight in weights[player]):
+            raise usage_error("bad-opponent", f"{player.name}'s strategy gives no move a weight above 0.")
+    return GivenMix(weights, expressions)
+
+
+def _listed(program: Program, against: object) -> list[tuple[Player, Iterable[tuple[object, object]]]]:
+    example = f"{program.players[1].name}: move=0.4, move=0.6"
+    if isinstance(against, Mapping) and all(isinstance(each, Mapping) for each in against.values()):
+        return [(player_named(program, name), mix.items()) for name, mix in against.items()]
+    texts = [against] if isinstance(against, str) else against
+    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
+        hint = f'Give text such as "{example}", a dict of such mixes by player, or a report.'
+        raise usage_error("bad-opponent", f"Cannot read an opponent from this {type(against).__name__}.", hint)
+    split = [split_player(program, text.strip(), example) for text in texts]
+    return [(player, bindings(rest.strip(), example)) for player, rest in split]
+
+
+def _weight(given: object, expressions: Expressions) -> Fraction:
+    weight = given_value("a probability", given, expressions)
+    if not is_number(weight) or weight < 0:
+        raise usage_error("bad-opponent", f"A probability or count is a number of at least 0, not {describe(weight)}.")
+    return Fraction(weight)
+
+
+class _Mix:
+    """One player's weights."""
+
+    def __init__(self, built: Built, player: Player, weights: dict[Value, Fraction]) -> None:
+        self._built, self._player, self._weights = built, player, weights
+        graph, self._total = built.graph, sum(weights.values())
+        shares = {move: max(float(weight / self._total), _LEAST) for move, weight in weights.items() if weight}
+        self._counts = graph.move_counts[player.rank]
+        self._shares = np.array([shares.get(move, 0.0) for move in graph.space.moves.values])[
+            graph.move_numbers[player.rank]
+        ]
+        self._sums = np.bincount(np.arange(len(self._counts)).repeat(self._counts), self._shares, len(self._counts))
+
+    def laid_out(self, side: int, nodes: Indices) -> tuple[Indices, Floats]:
+        """The number of moves at each of the nodes, and their probabilities."""
+        counts, sums = self._counts[nodes], self._sums[nodes]
+        if len(empty := np.flatnonzero((counts > 0) & (sums == 0))):
+            name, where = self._player.name, describe_place(self._built, side, int(empty[0]))
+            legal = listing(map(brief, self._built.graph.moves(int(nodes[empty[0]]), self._player)))
+            message = f"The mix gives no weight to any move that {name} has at {where}: {legal}."
+            raise usage_error("bad-opponent", message, "The mix applies at every decision. Add one of these moves.")
+        widths = np.maximum(counts, 1)
+        mix = np.ones(int(widths.sum()))
+        own = runs(self._built.graph.first_move[self._player.rank][nodes], counts)
+        mix[runs(starts(widths)[:-1], counts)] = self._shares[own] / sums.repeat(counts)
+        return widths, mix
+
+    def exact(self, node: int) -> list[Fraction]:
+        weights = [self._weights.get(move, Fraction(0)) for move in self._built.graph.moves(node, self._player)]
+        total = sum(weights)
+        return [weight / total for weight in weights] or [Fraction(1)]
+
+    def doubt(self) -> Diagnostic | None:
+        """Probabilities should total 1, either all together or among the moves of each decision."""
+        weights, total = self._weights.values(), self._total
+        if max(weights) > 1 or all(weight.denominator == 1 for weight in weights) or abs(total - 1) < 1e-9:
+            return None
+        if np.allclose(self._sums[self._counts > 0] * float(total), 1, rtol=0, atol=1e-9):
+            return None
+        message = (
+            f"{self._player.name}'s probabilities total {short(float(total))}, not 1, so they were scaled to total 1 "
+            "at each decision. A move that is not named is never played."
+        )
+        return Diagnostic("probabilities-scaled", message, hint="Name every move that is played, or give counts.")

@@ -1,0 +1,156 @@
+"""An opponent given as a report of gamec's, with a strategy for each decision."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gamec.analysis.strategy import MixesOnDemand, Strategy, describe_place, places
+from gamec.api.solution import Solution
+from gamec.diagnostics import UsageError, usage_error
+from gamec.solve.build import Built
+from gamec.solve.naming import Chooser, Naming
+from gamec.solve.stage_answer import StageAnswer
+from gamec.suggest import choices_hint
+from gamec.values.kinds import exact_number, to_json
+from gamec_solvers.results import ExactMix
+
+Entry = Mapping[str, Any]  # one of a report's decisions
+_WHOLE = "Write the report with `gamec solve FILE --all --json`, or `solution.to_dict(all=True)`."
+
+
+class GivenReport:
+    def __init__(self, given: object) -> None:
+        self._given = _read(Path(given)) if isinstance(given, str | os.PathLike) else given
+        if not isinstance(self._given, Solution):
+            _entries(self._given)  # to refuse a wrong report before the game is explored
+
+    def strategy(self, built: Built, side: int) -> Strategy:
+        report = self._given
+        if isinstance(report, Solution):
+            answer = report._answer
+            if isinstance(answer, StageAnswer) and answer.graph is built.graph:
+                exact = answer.solution.exact
+                return Strategy(side, answer.solution.mixes[side], exact.mixes[side] if exact else None)
+            report = report.to_dict(all=True)
+        by_key = defaultdict(list)
+        for entry in _entries(report):
+            by_key[_key(entry.get("seen", entry["state"]))].append(entry)
+        nodes, counts = places(built, side), built.graph.shape[side]
+        chosen: dict[int, tuple[Entry, Chooser]] = {}
+        for place, chooser, key, line in _decisions(built, side):
+            try:
+                chosen[place] = _match(by_key.get(key, []), chooser, line), chooser
+            except _Mismatch as failure:
+                where = describe_place(built, side, place)
+                raise usage_error("bad-opponent", f"{failure.args[0]} at {where}.", failure.args[1]) from None
+
+        def exact_mix(place: int) -> ExactMix:
+            return _exact(*chosen[place]) if place in chosen else (Fraction(1),)
+
+        weights = np.array(
+            [each for place in range(len(nodes)) for each in (_weights(*chosen[place]) if place in chosen else [1])],
+            np.float64,
+        )
+        owner = np.arange(len(nodes)).repeat(counts[nodes])
+        return Strategy(side, weights / np.bincount(owner, weights)[owner], MixesOnDemand(len(nodes), exact_mix))
+
+
+class _Mismatch(Exception):
+    """A message that lacks its place, and a hint."""
+
+
+def _read(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except OSError as failure:
+        hint = 'Give a JSON report, or a mix such as "P2: R=0.4, P=0.6".'
+        raise usage_error("unreadable-file", f"Cannot read {path}: {failure.strerror}.", hint) from None
+    except (ValueError, RecursionError) as failure:
+        raise usage_error("bad-opponent", f"{path} is not JSON: {failure}.", _WHOLE) from None
+
+
+def _wrong(cause: str, hint: str = _WHOLE) -> UsageError:
+    return usage_error("bad-opponent", f"The opponent's report {cause}.", hint)
+
+
+def _entries(report: Any) -> list[Entry]:
+    if not isinstance(report, Mapping) or not isinstance(entries := report.get("decisions"), list):
+        raise _wrong('has no list of "decisions"')
+    if report.get("truncated"):
+        raise _wrong(f"lists only the first {len(entries)} decisions")
+    if report.get("equilibria"):
+        raise _wrong("holds equilibria, not decisions", 'Give the mix of one of them, as in "P2: R=0.4, P=0.6".')
+    for entry in entries:
+        if not isinstance(entry, Mapping) or not all(isinstance(entry.get(key), Mapping) for key in _NEEDED):
+            raise _wrong('has a decision that lacks "state" or "strategies"')
+    return entries
+
+
+_NEEDED = ("state", "strategies")
+
+
+def _key(known: object) -> str:
+    return json.dumps(known, sort_keys=True, default=str)
+
+
+def _decisions(built: Built, side: int) -> Iterator[tuple[int, Chooser, str, int]]:
+    """Each place at which the side picks, with what is known there and its line."""
+    graph = built.graph
+    if built.views:
+        from gamec.solve.hidden_answer import ViewNames
+
+        names = ViewNames(built)
+        for view in range(len(built.views[side].node)):
+            seen = [[sight.event.name, to_json(sight.value)] for sight in names.sights(side, view)]
+            yield view, names.chooser(side, view), _key(seen), names.pick(side, view).span.line
+        return
+    naming = Naming(graph)
+    for node, state in zip(graph.decisions.tolist(), graph.states(graph.decisions), strict=True):
+        if chooser := naming.chooser(node, side):
+            yield node, chooser, _key({name: to_json(value) for name, value in state.items()}), graph.line(node)
+
+
+def _match(entries: list[Entry], chooser: Chooser, line: int) -> Entry:
+    """Moves and lines only tell equal states apart, so a report outlives a new comment or a new move in the game."""
+    name = chooser.name
+    found = [each for each in entries if isinstance(each["strategies"].get(name), Mapping)]
+    if not found:
+        raise _Mismatch(f"The report has no strategy for {name}", f"It must be of a game with these states. {_WHOLE}")
+    if len(found) > 1:
+        found = [each for each in found if each["strategies"][name].keys() == set(chooser.moves)] or found
+        found = [each for each in found if each.get("line") == line] or found
+    mix = found[0]["strategies"][name]
+    if any(each["strategies"][name] != mix for each in found[1:]):
+        raise _Mismatch(f"The report has several strategies that fit {name}", "Keep one, or give a single mix.")
+    if not all(isinstance(each, int | float) and 0 <= each < 1e300 for each in mix.values()) or not any(mix.values()):
+        raise _Mismatch(f"The report's strategy for {name} is not a mix", "Give numbers of at least 0, not all 0.")
+    if unknown := sorted(map(str, {move for move, chance in mix.items() if chance} - set(chooser.moves))):
+        hint = choices_hint(unknown[0], chooser.moves, "moves")
+        raise _Mismatch(f"The report has {name} play `{unknown[0]}`, which is not legal", hint)
+    return found[0]
+
+
+def _weights(entry: Entry, chooser: Chooser) -> list[float]:
+    return [entry["strategies"][chooser.name].get(move, 0) for move in chooser.moves]
+
+
+def _exact(entry: Entry, chooser: Chooser) -> ExactMix:
+    """The report's fractions count only while they agree with its decimals, which someone may have edited."""
+    decimals = _weights(entry, chooser)
+    try:
+        weights = [Fraction(entry["exact_strategies"][chooser.name].get(move, 0)) for move in chooser.moves]
+        agree = list(map(float, weights)) == decimals
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+        agree = False
+    if not agree:
+        weights = [Fraction(exact_number(each) or 0) for each in decimals]
+    total = sum(weights)
+    return tuple(weight / total for weight in weights)
