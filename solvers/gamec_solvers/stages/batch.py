@@ -72,7 +72,8 @@ class Batch:
 
     @cached_property
     def gross(self) -> Floats:
-        return np.abs(self.payment) if self.game.gross is None else self.game.gross[self.game_cells]
+        gross: Floats = np.abs(self.payment) if self.game.gross is None else self.game.gross[self.game_cells]
+        return gross
 
     @cached_property
     def component(self) -> Indices:

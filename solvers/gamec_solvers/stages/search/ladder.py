@@ -49,7 +49,8 @@ class _Ladder:
         # Certifying against the later values, not their bounds, shows the gap that is this batch's own.
         first, second = (Certifier(batch, side, sheet.value, chooser.control) for side in (0, 1))
         self._settler = Settler(batch, first_rewards(batch, sheet.value), (first, second), chooser)
-        self._value, self._best = sheet.value[batch.nodes], sheet.mixes_of(batch)
+        self._value = np.nan_to_num(sheet.value[batch.nodes], posinf=0.0, neginf=0.0)
+        self._best = sheet.mixes_of(batch)
         self._guaranteed = [self._guarantee(side, self._best[side], self._value) for side in (0, 1)]
         self._rung: tuple[Values, Mixes] = Values.of(np.zeros(batch.count)), sheet.mixes_of(batch)
 
