@@ -34,11 +34,17 @@ def prepare() -> None:
 
 
 def write(lines: Iterable[str], out: Path | None = None) -> None:
-    if out is None or str(out) == "-":
-        sys.stdout.writelines(line + "\n" for line in lines)
-    else:
+    if out is not None and str(out) != "-":
         with whole_file(out) as file:
             file.writelines((line + "\n").encode() for line in lines)
+        return
+    try:
+        sys.stdout.writelines(line + "\n" for line in lines)
+        sys.stdout.flush()
+    except OSError as failure:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again, flushing at exit
+        if not isinstance(failure, BrokenPipeError):  # a reader such as `head` may leave when it has enough
+            raise usage_error("cannot-write", f"Cannot write the output: {failure.strerror}.") from None
 
 
 def write_json(report: Mapping[str, Any]) -> None:

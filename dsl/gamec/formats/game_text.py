@@ -23,9 +23,11 @@ def game_lines(source: Source, tree: nodes.File, program: Program) -> Iterator[s
         elif isinstance(each, nodes.Constant) and each.name.text in source.params:
             _cut(lines, each.span, f"param {spell(each.name.text)} = {show(program.params[each.name.text], spell)}")
         elif isinstance(each, nodes.Table | nodes.TableFile) and each.span in source.tables:
-            last = each.lines[-1][-1].span.line if isinstance(each, nodes.Table) else each.span.line
-            del lines[each.span.end_line : last]
-            _cut(lines, each.span, "")
+            span = each.span
+            if isinstance(each, nodes.Table):  # its rows go too
+                last = each.lines[-1][-1].span.end_line
+                span = span._replace(end_line=last, end_column=len(lines[last - 1]) + 1)
+            _cut(lines, span, "")
             tables[:0] = [
                 "",
                 f"table{' ' + spell(each.name.text) if each.name else ''}:",

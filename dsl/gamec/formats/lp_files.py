@@ -16,7 +16,7 @@ def _safe_names(names: Iterable[Name]) -> dict[Name, str]:
     taken: set[str] = set()
     for place, name in enumerate(names, 1):
         index = re.sub("[^A-Za-z0-9]+", "_", "_".join(name.keys).replace("-", "m")).strip("_")[:_LONGEST_NAME]
-        text = f"{name.component}({index})" if name.keys else name.component
+        text = f"{name.component}({index})" if index else name.component
         safe[name] = f"{text}.{place}" if text in taken or (name.keys and not index) else text
         taken.add(text)
     return safe
@@ -44,14 +44,13 @@ def lp_lines(lp: Linear) -> Iterator[str]:
 
 
 def mps_lines(lp: Linear) -> Iterator[str]:
-    """MPS has no agreed way to ask for a maximum, and GLPK refuses OBJSENSE. So the objective is negated."""
     names = _safe_names([*lp.free, *(row.name for row in lp.rows)])
-    yield "* This minimises the negated objective: the optimum is minus the game's figure."
+    yield "* glpsol does not read OBJSENSE: give it the LP format instead."
     yield from _legend("*", names)
-    yield from ("NAME game", "ROWS", " N objective")
+    yield from ("NAME game", "OBJSENSE", "    MAX", "ROWS", " N objective")
     letters = {"<=": "L", "=": "E", ">=": "G"}
     yield from (f" {letters[row.sense]} {names[row.name]}" for row in lp.rows)
-    entries = {name: [("objective", 0.0 - lp.objective.get(name, 0.0))] for name in lp.free}
+    entries = {name: [("objective", lp.objective.get(name, 0.0))] for name in lp.free}
     for row in lp.rows:
         for name, factor in row.terms.items():
             entries[name].append((names[row.name], factor))

@@ -21,14 +21,16 @@ def short(number: float) -> str:
 
 def percent(chance: float) -> str:
     if 0 < chance < 0.00005:
-        return f"{100 * chance:.2g}%"
+        return "<0.01%"
     return ">99.99%" if 0.99995 <= chance < 1 else f"{100 * chance:.2f}%"
 
 
-def probability(chance: float, exact: Fraction | None = None) -> str:
+def probability(chance: float, exact: Fraction | None = None, rest: float = 0.0) -> str:
+    """`rest` is the chance of anything else, for when that is too small to show in `chance`."""
     if exact is not None and len(text := show(exact)) <= _LONGEST_FRACTION:
         return text
-    return f"1 - {1 - chance:.2g}" if 0.99995 <= chance < 1 else short(chance)
+    rest = rest or 1 - chance
+    return f"1 - {rest:.3g}" if chance >= 0.99995 and rest > 0 else short(chance)
 
 
 def exact_number(exact: Fraction) -> str:

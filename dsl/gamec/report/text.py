@@ -119,11 +119,12 @@ def _move_rows(record: Record, player: str, replier: bool) -> list[tuple[str, ..
     duals, costs = (replier and record.duals) or {}, record.reduced_costs[player] or {}
     unused = {move for move in strategy if not (strategy[move] or duals.get(move) or (ranges and ranges[move][1]))}
     hidden = unused if len(unused) > _MOST_UNUSED else set()
+    rest = sum(sorted(strategy.values())[:-1])
     rows: list[tuple[str, ...]] = [
         (
             f"  {move}",
-            numbers.probability(chance, exact.get(move)),
-            numbers.percent(chance),
+            numbers.probability(chance, exact.get(move), rest),
+            numbers.percent(min(chance, 0.99999) if rest else chance),
             numbers.short(duals[move]) if duals else "",
             numbers.short(costs[move]) if costs else "",
             _range(*ranges[move]) if ranges else "",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gamec.diagnostics import Diagnostic
 from gamec.explore.graph import Graph
 from gamec.lower.code import is_hidden_variable
 from gamec.solve.answer import Answer, Record
@@ -43,7 +44,19 @@ class StageAnswer(Answer):
         )
         summary = summarise(solution.solver, totals, self.graph.offset, control)
         summary = replace(summary, endless=solution.endless, timed_out=solution.timed_out)
+        if summary.solved and not solution.exact:
+            summary = replace(summary, warnings=self._open_bounds(control.tolerance))
         super().__init__(built.program, self.graph.space.setup, concept, summary, built.warnings)
+
+    def _open_bounds(self, tolerance: float) -> tuple[Diagnostic, ...]:
+        """The status speaks of the start of play, so say if the same is not true of every state."""
+        solution, nodes = self.solution, self.graph.decisions
+        with np.errstate(invalid="ignore"):
+            closed = solution.high[nodes] - solution.low[nodes] <= tolerance * np.maximum(1, abs(solution.value[nodes]))
+        if closed.all():
+            return ()
+        message = f"At {np.count_nonzero(~closed):,} of the decisions, the bounds are wider than the tolerance."
+        return (Diagnostic("open-bounds", message, hint="Each decision's own bounds say how far its value is sure."),)
 
     def variables(self) -> set[str]:
         names = {name for table in self.graph.space.tables if table.site.movers for name, _ in table.site.layout}
