@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +21,7 @@ from gamec_grammar import parse
 from gamec_grammar.nodes import Span
 
 PathLike = str | os.PathLike[str]
+_GAMBIT_START = re.compile(r"\ufeff?\s*[NE]FG\s+\d", re.IGNORECASE)
 _ONE_TABLE = 'table from "table"'
 
 
@@ -103,6 +105,11 @@ def _from_grid(grid: Grid[Any], source: Source) -> Game:
 
 def _compiled(source: Source, files: TableFiles) -> Game:
     with boundary(source):
+        if _GAMBIT_START.match(source.text) or Path(source.file or "").suffix.lower() in (".nfg", ".efg"):
+            from gamec.formats.gambit.game import GambitGame
+            from gamec.formats.gambit.translate import translate
+
+            return GambitGame(translate(source))
         tree = parse(source.text, source.limits.max_nesting)
         return Game(replace(source, tables=files.read(tree)), tree)
 

@@ -9,8 +9,18 @@ from typing import Any
 from gamec.diagnostics import Diagnostic
 from gamec.limits import Limits
 from gamec.tables.grid import Grid
+from gamec.values.kinds import Label
 from gamec_grammar import source_lines
 from gamec_grammar.nodes import Span
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What a Gambit file has that the text and the tables made from it do not say."""
+
+    labels: tuple[Label, ...] = ()  # those in the tables' cells
+    warnings: tuple[Diagnostic, ...] = ()
+    infosets: Mapping[tuple[str, str], Span] = field(default_factory=dict)  # by player and name: where each begins
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Source:
     tables: Mapping[Span, Grid[Any]] = field(default_factory=dict)  # by the declaration that each fills
     limits: Limits = field(default_factory=Limits)
     generated: bool = False  # whether the text stands for a file of another kind, so that its lines mean nothing
+    imported: Imported | None = None
 
     def locate(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
         """Add the file, and the line's text, to those that lie in this source."""

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gamec.api.boundary import boundary
-from gamec.diagnostics import GameError, usage_error
+from gamec.diagnostics import GameError, error, usage_error
 from gamec.formats.algebra import algebra_lines
 from gamec.formats.game_text import game_lines
 from gamec.formats.linear import linear_form
 from gamec.formats.lp_files import lp_lines, mps_lines
 from gamec.suggest import choices_hint
+from gamec_grammar.words import quote
 
 if TYPE_CHECKING:
     from pyomo.core import ConcreteModel
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from gamec.api.game import Game
     from gamec.api.solution import State
 
-FORMATS = ("text", "lp", "mps", "game")
+FORMATS = ("text", "lp", "mps", "nfg", "efg", "game")
 
 
 class Request(NamedTuple):
@@ -34,7 +35,12 @@ def export_lines(game: Game, request: Request) -> list[str]:
         )
     if request.to == "game":
         with boundary(game._source):
-            return list(game_lines(game._source, game._tree, game._program))
+            return [*_labels(game), *game_lines(game._source, game._tree, game._program)]
+    if request.to in ("nfg", "efg"):
+        from gamec.formats.gambit.export import gambit_lines
+
+        with boundary(game._source):
+            return list(gambit_lines(game, request))
     model, place = _model(game, request)
     with boundary(game._source):
         lp = linear_form(model)
@@ -42,6 +48,15 @@ def export_lines(game: Game, request: Request) -> list[str]:
             return list(lp_lines(lp) if request.to == "lp" else mps_lines(lp))
         heading = [line for line in (game.title, place) if line]
         return [*heading, *[""] * bool(heading), *algebra_lines(lp, model.local_name.strip("'"))]
+
+
+def _labels(game: Game) -> list[str]:
+    """Declare those of a Gambit file, which stand only in the cells of its tables."""
+    names = [label.name for label in game._source.imported.labels] if game._source.imported else []
+    if clashes := [name for name in names if name in game.players or name.casefold() not in game._program.labels]:
+        message = f"In a .game file, `{clashes[0]}` would be one name with a player, or with a label in another case."
+        raise error("name-clash", message, hint="Rename it in the Gambit file.")
+    return [f"moves {', '.join(map(quote, names))}"] if names else []
 
 
 def _model(game: Game, request: Request) -> tuple[ConcreteModel, str | None]:
