@@ -40,15 +40,15 @@ def exact_number(exact: Fraction) -> str:
 
 
 def supported(low: float, high: float) -> str | None:
-    """The most digits on which both bounds agree, if there are any."""
+    """The most digits that are right to within one in the last place, wherever in the bounds the value lies."""
     if not math.isfinite(high - low):
         return None
     size = max(abs(low), abs(high))
     finest = _DIGITS - 1 - (math.floor(math.log10(size)) if low > 0 or high < 0 else 0)
-    for places in range(finest, min(0, finest - _DIGITS + 1) - 1, -1):
-        if round(low, places) == round(high, places):
+    for places in range(min(finest, 300), min(0, finest - _DIGITS + 1) - 1, -1):
+        if high - low <= 10.0**-places:
             # A rounding that ends in zeros would look exact, unless they go on for long.
-            rounded = round(low, places) + 0.0
+            rounded = round(low + (high - low) / 2, places) + 0.0
             return f"{rounded:.{_DIGITS}g}" if places >= finest - 4 or places < 0 else f"{rounded:.{places}f}"
     return None
 
