@@ -33,14 +33,9 @@ class Limits:
         return 2 * self.max_cells
 
     @property
-    def max_listed(self) -> int:
-        """Items of lists gone through while exploring."""
-        return 8 * self.max_cells
-
-    @property
-    def max_turns(self) -> int:
-        """Turns of `for` loops between two picks."""
-        return 10 * self.max_depth
+    def max_work(self) -> int:
+        """Small steps of computing, as `gamec.values.work` counts them. A game with more of anything needs more."""
+        return max(8 * self.max_cells, 100 * self.max_states, 10_000 * self.max_depth)
 
 
 def raise_hint(limit: str) -> str:

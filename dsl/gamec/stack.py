@@ -7,6 +7,7 @@ work can go on in a new thread while the old one waits.
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -16,8 +17,10 @@ LEVELS_PER_STACK = 30
 def on_fresh_stack(function: Callable[..., Result], *arguments: Any) -> Result:
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(function, *arguments).result()
+    pool = ThreadPoolExecutor(1)
+    result = pool.submit(copy_context().run, function, *arguments)
+    pool.shutdown(wait=False)  # so that Ctrl-C need not wait for the thread
+    return result.result()
 
 
 class Stack:

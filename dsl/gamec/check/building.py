@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from gamec import program
@@ -13,6 +12,7 @@ from gamec.program import Expr, Known
 from gamec.stack import LEVELS_PER_STACK
 from gamec.values.faults import Fault, LimitFault
 from gamec.values.kinds import Value
+from gamec.values.work import TooMuchWork
 from gamec_grammar.nodes import Span
 
 Built = TypeVar("Built", bound=Expr)
@@ -29,11 +29,17 @@ class Builder:
         # With every call written out. A few short functions that each call the last twice can make `steps` vast.
         self._steps: dict[Expr, int] = {}
         self._depth: dict[Expr, int] = {}
+        self._calls: dict[Expr, int] = {}  # the longest chain of functions that each call the next
         self._unfolded: set[Expr] = set()  # what holds an error, so that it need not be computed again
 
     def measured(self, expr: Built, parts: Sequence[Expr]) -> Built:
         self._steps[expr] = 1 + sum(self._steps.get(part, 1) for part in parts)
         self._depth[expr] = 1 + max((self._depth.get(part, 0) for part in parts), default=0)
+        calls = [self._calls.get(part, 0) for part in parts]
+        self._calls[expr] = max(calls[0] + 1, *calls) if isinstance(expr, program.Call) else max(calls, default=0)
+        if self._calls[expr] > self.limits.max_nesting:
+            message = f"Functions call one another more than {self.limits.max_nesting} deep here."
+            raise LimitFault("too-deep", message, "max_nesting", expr.span)
         if self._steps[expr] > self.limits.max_items:
             message = f"With its calls written out, this takes more than {self.limits.max_items:,} steps."
             raise LimitFault("too-much-work", message, "max_items", expr.span)
@@ -44,14 +50,20 @@ class Builder:
         lazy = isinstance(expr, program.Logic | program.Conditional)
         if not expr.reads:
             # An error is left for when play reaches it: `1 / n if n > 0 else 0` is fine for n = 0.
-            with suppress(Fault):
+            try:
                 if lazy or self._unfolded.isdisjoint(parts):
                     return known(expr.span, self.evaluator.constant(expr))
+            except TooMuchWork:
+                raise
+            except Fault:
+                pass
             self._unfolded.add(expr)
         if self._depth[expr] < LEVELS_PER_STACK:
             return expr
         deep = program.Deep(expr.span, expr.reads, expr)
-        self._steps[deep] = self._steps[expr]
+        self._steps[deep], self._calls[deep] = self._steps[expr], self._calls[expr]
+        if expr in self._unfolded:
+            self._unfolded.add(deep)
         return deep
 
     def build(self, kind: type[Expr], span: Span, parts: Sequence[Expr], *fields: Any) -> Expr:

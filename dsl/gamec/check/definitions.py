@@ -14,7 +14,7 @@ from gamec.check.given import given_value
 from gamec.check.implied import as_pairs
 from gamec.check.names import Names, TableNode
 from gamec.check.rules import Rules, lookup_table
-from gamec.limits import Limits
+from gamec.limits import Limits, raise_hint
 from gamec.program import Expr
 from gamec.tables.grid import Grid
 from gamec.values.kinds import Table, Value
@@ -97,6 +97,10 @@ class Definitions:
             hint = "There is no recursion. Use a loop in the program, or `sum(… for i in 1..n)`."
             raise self._findings.error("recursion", f"A definition depends on itself: {cycle}.", span, hint)
         if name not in self._done and name not in self._failed:
+            if len(self._open) > (limit := self.expressions.builder.limits.max_nesting) + 1:
+                message = f"Definitions wait for later ones more than {limit} deep here."
+                hint = f"Put each definition after those that it uses. {raise_hint('max_nesting')}"
+                raise self._findings.error("too-deep", message, span, hint)
             self._open.append(name)
             with self._findings.part(span):
                 self._done[name] = compute()

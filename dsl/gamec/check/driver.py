@@ -18,12 +18,18 @@ from gamec.suggest import choices_hint
 from gamec.tables.grid import Grid
 from gamec.tables.layout import lay_out
 from gamec.values.kinds import Run, Table, show
+from gamec.values.work import metered
 from gamec_grammar import nodes, spell
 from gamec_grammar.nodes import Span
 
 
 def check(tree: nodes.File, params: Mapping[str, object], tables: Mapping[Span, Grid[Any]], limits: Limits) -> Program:
     """`tables` holds those that come from a file or from the caller, by their declaration."""
+    with metered(limits):
+        return _check(tree, params, tables, limits)
+
+
+def _check(tree: nodes.File, params: Mapping[str, object], tables: Mapping[Span, Grid[Any]], limits: Limits) -> Program:
     findings = Findings()
     lints.check_declared_once(tree, findings)
     names = survey(tree, findings)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from gamec.diagnostics import Diagnostic, GameError, UsageError
 from gamec.values.faults import Fault
+from gamec.values.work import TooMuchWork
 from gamec_grammar.nodes import Span
 
 MOST_ERRORS = 50
@@ -21,6 +22,7 @@ class Findings:
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
         self.notes: list[str] = []
+        self._stopped = False
 
     def error(self, code: str, message: str, span: Span | None, hint: str | None = None) -> Reported:
         """Record an error. Raise the result to give up on the part at hand."""
@@ -40,8 +42,11 @@ class Findings:
         except Fault as fault:
             fault.span = fault.span or span
             self._record(fault.diagnostic())
+            if isinstance(fault, TooMuchWork):  # nothing more can be computed
+                self._stopped = True
+                self.stop_if_wrong()
         except GameError as failure:
-            if isinstance(failure, UsageError) or len(self.errors) >= MOST_ERRORS:
+            if isinstance(failure, UsageError) or self._stopped:
                 raise
             self.errors += failure.diagnostics
 
@@ -49,6 +54,7 @@ class Findings:
         if diagnostic not in self.errors:
             self.errors.append(diagnostic)
         if len(self.errors) >= MOST_ERRORS:
+            self._stopped = True
             self.stop_if_wrong()
 
     def stop_if_wrong(self) -> None:

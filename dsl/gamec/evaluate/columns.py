@@ -15,13 +15,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamec.values.kinds import Value, simplest
+from gamec.values.kinds import Value, fingerprint, simplest
 from gamec.values.sizes import overflow
+from gamec.values.work import PER_CALL, spend
 from gamec_solvers.arrays import Floats, Indices, Mask, starts
 
 LARGEST = 2**61  # numerators and denominators stay below this, so that a sum or a doubling of them fits in int64
 WIDEST = 32  # a longer tuple is boxed
-_FEW = 8  # for so few rows, finding the distinct ones costs more than it saves
+FEW = 8  # so few rows are quicker to go through in Python than to prepare for NumPy
+_EXACT = (int, bool, Fraction)
 
 
 @dataclass(slots=True, eq=False)
@@ -90,11 +92,16 @@ def from_values(values: Sequence[Value]) -> Column:
         return Reals(np.array(values, np.float64))
     if kinds <= {int, bool, Fraction} and (rationals := _rationals(values, Fraction in kinds)):
         return rationals
-    codes: dict[tuple[type, Value], int] = {}  # keyed by type too, because 1 == 1.0 == true
-    column = [codes.setdefault((type(value), value), len(codes)) for value in values]
+    keys = list(map(_key, values)) if len(kinds) > 1 or issubclass(type(values[0]), tuple) else values
+    codes: dict[Value, int] = {}
+    column = [codes.setdefault(key, len(codes)) for key in keys]
     if len(codes) == 1:
         return Const(values[0])
-    return Boxed(np.array(column, np.int64), [value for _, value in codes])
+    return Boxed(np.array(column, np.int64), list(dict(zip(column, values, strict=True)).values()))
+
+
+def _key(value: Value) -> Value:
+    return isinstance(value, bool), fingerprint(value)
 
 
 def _rationals(values: Sequence[Value], has_fractions: bool) -> Rationals | None:
@@ -163,7 +170,7 @@ def _renumber(key: Indices, span: int) -> tuple[Indices, Indices]:
 
 def each_distinct(columns: Sequence[Column], size: int) -> tuple[list[list[Value]], Indices]:
     """Each column's values at the distinct rows, and for each row the place of its values."""
-    if size <= _FEW:
+    if size <= FEW:
         return [to_values(column, size) for column in columns], np.arange(size)
     first, inverse = distinct(columns, size)
     return [to_values(take(column, first), len(first)) for column in columns], inverse
@@ -171,28 +178,39 @@ def each_distinct(columns: Sequence[Column], size: int) -> tuple[list[list[Value
 
 def apply(function: Callable[..., Value], columns: Sequence[Column], size: int) -> Column:
     try:
-        constants = [column.value for column in columns if isinstance(column, Const)]
-        if len(constants) == len(columns):
+        if (constants := _constants(columns)) is not None:
             return Const(function(*constants))
         arguments, inverse = each_distinct(columns, size)
-        return take(from_values(list(map(function, *arguments))), inverse)
+        spend(PER_CALL * len(arguments[0]) + size // 8)
+        results = from_values(list(map(function, *arguments)))
+        return results if size <= FEW else take(results, inverse)
     except OverflowError:
         raise overflow() from None
 
 
 def apply_whole(function: Callable[..., int], columns: Sequence[Column], size: int) -> Indices:
     """`apply`, for a function that gives small integers."""
-    if all(isinstance(column, Const) for column in columns):
-        return np.full(size, function(*(to_values(column, 1)[0] for column in columns)), np.int64)
+    if (constants := _constants(columns)) is not None:
+        return np.array([function(*constants)], np.int64).repeat(size)
     arguments, inverse = each_distinct(columns, size)
+    spend(PER_CALL * len(arguments[0]) + size // 8)
     return np.array(list(map(function, *arguments)), np.int64).take(inverse)
+
+
+def _constants(columns: Sequence[Column]) -> list[Value] | None:
+    values = []
+    for column in columns:
+        if not isinstance(column, Const):
+            return None
+        values.append(column.value)
+    return values
 
 
 def as_rationals(column: Column) -> Rationals | None:
     """A constant becomes an array with no dimension, which NumPy spreads over the rows."""
     if isinstance(column, Rationals):
         return column
-    if isinstance(column, Const) and isinstance(value := column.value, int | Fraction):
+    if isinstance(column, Const) and type(value := column.value) in _EXACT:
         top, bottom = value.numerator, value.denominator
         if max(abs(top), bottom) < LARGEST:
             return Rationals(np.array(value if isinstance(value, bool) else top), bottom, abs(top))
@@ -201,15 +219,17 @@ def as_rationals(column: Column) -> Rationals | None:
 
 def over_one_bottom(columns: Sequence[Column]) -> list[Rationals] | None:
     """The columns as int64 over a shared denominator, if they are rationals that fit."""
-    parts = []
+    parts, bottom = [], 1
     for column in columns:
         if (part := as_rationals(column)) is None:
             return None
         parts.append(part)
-    bottom = math.lcm(*[part.bottom for part in parts])
+        bottom = math.lcm(bottom, part.bottom)
     result = []
     for part in parts:
-        factor = bottom // part.bottom
+        if (factor := bottom // part.bottom) == 1 and part.top.itemsize > 1:
+            result.append(part)
+            continue
         if part.bound * factor >= LARGEST:
             part = tightened(part)
         if max(part.bound * factor, bottom) >= LARGEST:
@@ -284,4 +304,4 @@ def is_truth(column: Column) -> bool:
 
 
 def _same_constant(first: Const, other: Column) -> bool:
-    return isinstance(other, Const) and type(other.value) is type(first.value) and other.value == first.value
+    return isinstance(other, Const) and (other.value is first.value or _key(other.value) == _key(first.value))

@@ -28,9 +28,10 @@ from gamec.limits import Limits
 from gamec.program import Expr
 from gamec.stack import on_fresh_stack
 from gamec.values import operators
-from gamec.values.faults import Fault, LimitFault
+from gamec.values.faults import Fault
 from gamec.values.kinds import Table, Value
 from gamec.values.sizes import check_items
+from gamec.values.work import PER_CALL, spend
 from gamec_grammar.nodes import Span
 from gamec_solvers.arrays import Indices, Mask
 
@@ -46,7 +47,6 @@ class Evaluator:
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self._listed = 0
         self._cells: dict[Table, Column] = {}
         self._known_lists: dict[tuple[program.Items, bool], Lists] = {}
 
@@ -55,6 +55,7 @@ class Evaluator:
 
     def column(self, expr: Expr, variables: Variables, size: int) -> Column:
         try:
+            spend(PER_CALL + size // 64)
             return _METHODS[type(expr)](self, expr, variables, size)
         except Fault as fault:
             fault.span = fault.span or expr.span
@@ -78,7 +79,8 @@ class Evaluator:
     def _lists(self, items: program.Items, variables: Variables, size: int, unique: bool) -> Lists:
         try:
             result = lists.joined([self._part(part, items.lone, variables, size) for part in items.parts])
-            check_items(int(result.counts.max()), "This list", self.limits)
+            if (longest := int(result.counts.max())) > self.limits.max_items:
+                check_items(longest, "This list", self.limits)
             if unique:
                 self.make_room(result, items.span)
                 return result.without_repeats()
@@ -97,12 +99,13 @@ class Evaluator:
     def make_room(self, found: Lists, span: Span) -> None:
         """Call before spreading lists out."""
         total = int(found.counts.sum())
-        if self._listed + total > self.limits.max_listed:
-            message = f"Working out this game goes through more than {self.limits.max_listed:,} items of lists."
-            raise LimitFault("too-much-work", message, "max_cells", span)
         if total > ROOM and len(found.counts) > 1:
             raise Crowded
-        self._listed += total
+        try:
+            spend(20 * PER_CALL + total)
+        except Fault as fault:
+            fault.span = span
+            raise
 
     def allowed(self, condition: Expr, name: str, items: Column, owners: Indices, variables: Variables) -> Indices:
         """The spread items that pass a `where`."""
@@ -138,9 +141,10 @@ class Evaluator:
 
     def _logic(self, expr: program.Logic, variables: Variables, size: int) -> Column:
         undecided = expr.operator == "and"
+        spend(4 * PER_CALL * len(expr.operands))
         result = self.mask(expr.operands[0], variables, size).copy()
         for operand in expr.operands[1:]:
-            rows = np.flatnonzero(result == undecided)
+            rows = (result == undecided).nonzero()[0]
             if not len(rows):
                 break
             inner = variables if len(rows) == size else narrowed(variables, operand.reads, rows)
@@ -148,6 +152,7 @@ class Evaluator:
         return truths(result)
 
     def _conditional(self, expr: program.Conditional, variables: Variables, size: int) -> Column:
+        spend(20 * PER_CALL + size // 4)
         left: Indices = np.arange(size)
         results, rows = [], []
         for condition, result in (*expr.cases, (None, expr.otherwise)):
@@ -164,7 +169,12 @@ class Evaluator:
 
     def _call(self, expr: program.Call, variables: Variables, size: int) -> Column:
         arguments = map(partial(self.column, variables=variables, size=size), expr.arguments)
-        return self.column(expr.body, dict(zip(expr.parameters, arguments, strict=True)), size)
+        inner = dict(zip(expr.parameters, arguments, strict=True))
+        try:
+            return self.column(expr.body, inner, size)
+        except Fault as fault:
+            fault.called_from = expr.span
+            raise
 
     def _lookup(self, expr: program.Lookup, variables: Variables, size: int) -> Column:
         table, row, column = (self.column(part, variables, size) for part in (expr.table, expr.row, expr.column))
@@ -177,6 +187,7 @@ class Evaluator:
         return take(self._cells[table.value], rows * table.value.width + columns)
 
     def _comprehension(self, expr: program.Comprehension, variables: Variables, size: int) -> Column:
+        spend(60 * PER_CALL)
         first, inverse = distinct([variables[name] for name in sorted(expr.reads & variables.keys())], size)
         return take(self._comprehend(expr, narrowed(variables, expr.reads, first), len(first)), inverse)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from gamec.evaluate.columns import (
     LARGEST,
+    WIDEST,
     Column,
     Const,
     Rationals,
@@ -27,7 +28,9 @@ from gamec.evaluate.columns import (
 from gamec.evaluate.vectorised import operate, to_mask
 from gamec.limits import Limits
 from gamec.values import operators
+from gamec.values.kinds import is_collection
 from gamec.values.sizes import check_items
+from gamec.values.work import PER_ITEM, spend
 from gamec_solvers.arrays import Indices, runs, starts
 
 # Rows are handled in batches of about this many at most, which bounds the memory that exploring needs.
@@ -75,6 +78,10 @@ def from_column(column: Column, size: int, lone: bool) -> Lists:
     (values,), inverse = (
         ([[column.value]], np.zeros(size, np.int64)) if isinstance(column, Const) else (each_distinct([column], size))
     )
+    total = sum(len(value) for value in values if is_collection(value))
+    if total > ROOM and len(values) > 1:
+        raise Crowded
+    spend(PER_ITEM * (total + 4 * len(values)))
     lists = [operators.list_items(value, lone) for value in values]
     counts = np.array([len(items) for items in lists], np.int64)
     flat = [item for items in lists for item in items]
@@ -118,18 +125,20 @@ def joined(parts: Sequence[Lists]) -> Lists:
 def collect(into: str, owners: Indices, items: Column, size: int, limits: Limits) -> Column:
     """Make each row's items, which come in the order of their rows, into a tuple or a set, or fold them."""
     counts = np.bincount(owners, minlength=size)
-    check_items(int(counts.max()), "This comprehension", limits)
+    if (longest := int(counts.max())) > limits.max_items:
+        check_items(longest, "This comprehension", limits)
     edges = starts(counts)
     if into in ("any", "all") and len(owners):
         hits = np.bincount(owners[to_mask(items, len(owners))], minlength=size)
         return truths(hits > 0 if into == "any" else hits == counts)
     if into == "sum" and isinstance(items, Rationals) and items.bound * len(owners) < LARGEST:
         totals = starts(items.top.astype(np.int64))
-        return Rationals(np.diff(totals[edges]), items.bottom, items.bound * int(counts.max()))
+        return Rationals(np.diff(totals[edges]), items.bottom, items.bound * longest)
     width = int(counts[0])
-    if size > width > 0 and (counts == width).all():
+    if size > width > 0 and width <= WIDEST and (counts == width).all():
         tuples = operate("()", [take(items, edges[:-1] + place) for place in range(width)], size, limits)
     else:
+        spend(PER_ITEM * (len(owners) + size))
         values, cuts = to_values(items, len(owners)), edges.tolist()
         tuples = from_values([tuple(values[a:b]) for a, b in pairwise(cuts)])
     return tuples if into == "tuple" else operate("set of" if into == "set" else into, [tuples], size, limits)

@@ -36,6 +36,7 @@ from gamec.values.faults import number
 from gamec.values.functions import OPERATIONS, binomial
 from gamec.values.kinds import Value, is_collection
 from gamec.values.sizes import overflow
+from gamec.values.work import PER_CALL, spend
 from gamec_solvers.arrays import Floats, Mask
 
 Quick = Callable[[Sequence[Column], int, Limits], Column | None]
@@ -50,7 +51,7 @@ def to_floats(column: Column, size: int, use: str) -> Floats:
         return result
     try:
         if isinstance(column, Const):
-            return np.full(size, float(number(column.value, use)))
+            return np.array([float(number(column.value, use))]).repeat(size)
         (values,), inverse = each_distinct([column], size)
         return np.array([float(number(value, use)) for value in values]).take(inverse)
     except OverflowError:
@@ -60,18 +61,20 @@ def to_floats(column: Column, size: int, use: str) -> Floats:
 def to_mask(column: Column, size: int) -> Mask:
     if isinstance(column, Rationals):
         return column.top.astype(np.bool_, copy=False)
+    if isinstance(column, Const):
+        return np.array([operators.truth(column.value)]).repeat(size)
     return apply_whole(operators.truth, [column], size).astype(np.bool_)
 
 
 def arithmetic(symbol: str, left: Column, right: Column, size: int, limits: Limits) -> Column:
-    result = None
-    if not (isinstance(left, Const) and isinstance(right, Const)):
-        if isinstance(left, Tuples) or isinstance(right, Tuples):
-            result = _item_by_item(symbol, left, right, size, limits)
-        elif isinstance(left, Reals) or isinstance(right, Reals) or _is_float(left) or _is_float(right):
-            result = _on_floats(symbol, left, right, size)
-        else:
-            result = _on_rationals(symbol, left, right)
+    if isinstance(left, Const) and isinstance(right, Const):
+        result = None
+    elif isinstance(left, Tuples) or isinstance(right, Tuples):
+        result = _item_by_item(symbol, left, right, size, limits)
+    elif isinstance(left, Reals) or isinstance(right, Reals) or _is_float(left) or _is_float(right):
+        result = _on_floats(symbol, left, right, size)
+    else:
+        result = _on_rationals(symbol, left, right)
     return result or apply(lambda a, b: operators.arithmetic(symbol, a, b, limits), (left, right), size)
 
 
@@ -83,6 +86,7 @@ def _item_by_item(symbol: str, left: Column, right: Column, size: int, limits: L
     ours, theirs = tuple_items(left, size), tuple_items(right, size)
     if symbol not in "+-" or not ours or not theirs or len(ours) != len(theirs):
         return None
+    spend(len(ours) * (PER_CALL + size // 16))
     return Tuples(tuple(arithmetic(symbol, a, b, size, limits) for a, b in zip(ours, theirs, strict=True)))
 
 
@@ -107,7 +111,7 @@ def _on_rationals(symbol: str, left: Column, right: Column) -> Column | None:
         if total.bound >= LARGEST:
             total = tightened(total)
         return total if total.bound < LARGEST else None
-    if not b.top.all():
+    if np.count_nonzero(b.top) < b.top.size:
         return None
     quotient = a.top // b.top
     if symbol == "//":

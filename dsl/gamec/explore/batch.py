@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -87,20 +87,16 @@ class PlayFault(Exception):
         self.fault, self.row = fault, row
 
 
-def in_halves(work: Callable[[Batch], Result], batch: Batch) -> Iterator[Result]:
-    """Do the work on all the rows at once or, if they are too many, on parts of them.
+def in_halves(work: Callable[[Batch], Result], batch: Batch) -> Iterable[Result]:
+    """Do the work on all the rows at once or, if they are too many, on parts of them, one part at a time.
 
     The same halving finds the row behind a fault, so that no other code has to keep track of it.
     """
     try:
-        result = work(batch)
+        return (work(batch),)
     except LimitFault:
         raise
     except (Crowded, Fault) as failure:
         if batch.size == 1:
             raise PlayFault(failure, batch) if isinstance(failure, Fault) else failure from None
-    else:
-        yield result
-        return
-    for half in np.array_split(np.arange(batch.size), 2):
-        yield from in_halves(work, batch.take(half))
+    return (result for half in np.array_split(np.arange(batch.size), 2) for result in in_halves(work, batch.take(half)))

@@ -7,13 +7,14 @@ from fractions import Fraction
 import numpy as np
 
 from gamec import program
-from gamec.evaluate.columns import Boxed, Column, Const, Rationals, Reals, apply, take, to_values
+from gamec.evaluate.columns import LARGEST, Boxed, Column, Const, Rationals, Reals, apply, take, to_values
 from gamec.evaluate.evaluator import Evaluator, narrowed
 from gamec.evaluate.lists import from_column
 from gamec.explore.batch import Batch, Numbers
 from gamec.explore.referee import Inexact, Referee, fractions
 from gamec.values.faults import Fault, number
 from gamec.values.kinds import Value, brief
+from gamec.values.sizes import overflow
 from gamec_solvers.arrays import Indices, starts
 
 SMALLEST = 1e-300  # below this, floats lose digits
@@ -34,6 +35,10 @@ def share_and_rest(column: Column, size: int, what: str, referee: Referee) -> tu
             raise Fault("float-overflow", f"This {what} is too near 0 or 1 to compute with (within 1e-300).")
         return value
 
+    if isinstance(column, Const) and type(column.value) is Fraction and not referee.exact:
+        top, bottom = column.value.as_integer_ratio()
+        if 0 < top < bottom < LARGEST:
+            return np.array([top / bottom]).repeat(size), np.array([(bottom - top) / bottom]).repeat(size)
     if isinstance(column, Rationals) and column.top.min() >= 0 and column.top.max() <= column.bottom:
         rest: Column = Rationals(column.bottom - column.top, column.bottom, column.bottom)
     else:
@@ -119,9 +124,9 @@ def _sizes(draw: program.Draw, weights: Column, count: int, referee: Referee) ->
             weights = Reals(Referee().numbers(weights, count, "A weight"))
     if sizes is None:
         sizes = referee.numbers(weights, count, "A weight")
-    if sizes.min() < 0:
-        assert draw.weights
-        raise Fault(
-            "bad-weights", f"A weight cannot be negative, and one is {float(sizes.min()):g}.", None, draw.weights.span
-        )
+    if draw.weights and sizes.min() < 0:
+        (least,) = to_values(take(weights, np.array([sizes.argmin()])), 1)
+        raise Fault("bad-weights", f"A weight cannot be negative, and one is {brief(least)}.", None, draw.weights.span)
+    if isinstance(weights, Reals) and sizes.max() > 1e300:  # their total would overflow
+        raise overflow()
     return sizes

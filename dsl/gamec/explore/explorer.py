@@ -18,6 +18,7 @@ from gamec.explore.referee import Referee
 from gamec.explore.space import Space, Stage, Stepper, chunks
 from gamec.explore.states import StateTable
 from gamec.values.faults import Fault, LimitFault
+from gamec.values.work import PER_CALL, TooMuchWork, metered, spend
 from gamec_solvers.arrays import Indices, starts
 from gamec_solvers.control import Control
 
@@ -31,7 +32,10 @@ class OutOfTime(Exception):
 def explore(space: Space, control: Control) -> Graph:
     explorer = _Explorer(space, control)
     try:
-        explorer.run()
+        with metered(space.limits, explorer.check_clock):
+            explorer.run()
+    except TooMuchWork as fault:
+        raise GameError([growth.too_much_work(space, fault).diagnostic()]) from None
     except LimitFault as fault:
         raise GameError([fault.diagnostic()]) from None
     graph = explorer.graph()
@@ -57,8 +61,8 @@ class _Explorer:
         self._table, self._state, self._cell_counts = Growing(np.int32), Growing(np.int32), Growing(np.int64)
         self._move_counts = [Growing(np.int32) for _ in everyone]
         self._move_numbers = [Growing(np.int32) for _ in everyone]
-        self._stop, self._first_edge = Growing(np.float64), Growing(np.int64)
-        self._first_edge.extend([0])
+        self._stop, self._edge_counts = Growing(np.float64), Growing(np.int64)
+        self._edge_counts.extend(np.zeros(1, np.int64))
         self._payment = {player: Growing(np.float64) for player in self._paid}
         self._gross: dict[int, Growing] = {}
         self._target, self._weight = Growing(np.int32), Growing(np.float64)
@@ -69,6 +73,11 @@ class _Explorer:
 
         self._winners: set[int] = set()
         self._silent_ending: tuple[program.End, int] | None = None  # with a cell that comes to it
+
+    def check_clock(self) -> None:
+        if self._control.expired():
+            raise OutOfTime(self._found_count)
+        self._control.report("exploring", self._found_count)
 
     def run(self) -> None:
         list(self._discover(0, self._stepper.start()))
@@ -107,33 +116,29 @@ class _Explorer:
         try:
             for stage in self._stepper.stages(table, states):
                 self._record_nodes(stage, states[stage.states.origin])
-                for part in chunks(int(stage.cell_counts.sum())):
+                for part in chunks(stage.cell_count):
                     self._record_cells(stage, part)
         except PlayFault as failure:  # in working out the legal moves
             self._fail(failure, table, int(states[failure.row.origin[0]]), None)
 
     def _record_nodes(self, stage: Stage, states: Indices) -> None:
-        if self._stop.count + stage.cell_counts.sum() > self._limits.max_cells + 1:
+        if self._stop.count + stage.cell_count > self._limits.max_cells + 1:
             raise growth.too_many_cells(self._space, stage)
-        self._table.extend(stage.table.number, len(states))
+        self._table.extend(np.array([stage.table.number], np.int32).repeat(len(states)))
         self._state.extend(states)
         self._cell_counts.extend(stage.cell_counts)
         picking = {each.player.rank: each for each in stage.options}
         for player, counts in enumerate(self._move_counts):
-            counts.extend(picking[player].moves.counts if player in picking else 0, len(states))
+            counts.extend(picking[player].moves.counts if player in picking else np.zeros(len(states), np.int32))
         for player, options in picking.items():
             self._move_numbers[player].extend(options.listed())
 
     def _record_cells(self, stage: Stage, cells: range) -> None:
-        if self._control.expired():
-            raise OutOfTime(self._found_count)
-        self._control.report("exploring", self._found_count)
+        spend(80 * PER_CALL + len(cells) // 2)
         ledger = Ledger(len(cells), self._paid, len(self._move_counts), self._discover)
         self._stepper.machine.referee = ledger
         try:
             self._stepper.play_cells(stage, cells)
-        except Fault as fault:  # in showing the picks
-            raise GameError([fault.diagnostic()]) from None
         except PlayFault as failure:
             edges = starts(stage.cell_counts)
             cell = cells.start + int(failure.row.origin[0])
@@ -144,7 +149,7 @@ class _Explorer:
             self._note_endings(ledger)
         for player, payments in self._payment.items():
             gains, losses = ledger.gains[player], ledger.losses[player]
-            if player not in self._gross and np.minimum(gains, losses).any():
+            if player not in self._gross and player in ledger.gained & ledger.lost and np.minimum(gains, losses).any():
                 self._gross[player] = Growing(np.float64)
                 self._gross[player].extend(abs(payments.array))
             if player in self._gross:
@@ -152,12 +157,12 @@ class _Explorer:
             payments.extend(gains - losses)
         self._stop.extend(ledger.stop)
         counts, targets, weights, chances = ledger.edges()
-        self._first_edge.extend(self._target.count + counts.cumsum())
+        self._edge_counts.extend(counts)
         self._target.extend(targets)
-        self._weight.extend(weights)
-        if self._chance is not self._weight:
-            weights = self._weight.array[self._chance.count :]
-            np.maximum(weights, SMALLEST, out=weights)
+        if self._chance is self._weight:
+            self._weight.extend(weights)
+        else:
+            self._weight.extend(np.maximum(weights, SMALLEST))
             self._chance.extend(chances)
         self._roundings = max(self._roundings, ledger.roundings)
 
@@ -187,11 +192,17 @@ class _Explorer:
         raise GameError([failure.fault.diagnostic(*story.way_to_fault(graph, node, cell, failure.row))]) from None
 
     def graph(self) -> Graph:
-        """States that have been found but not yet expanded come last, and have no cells."""
+        """Call it once. States that have been found but not yet expanded come last, and have no cells."""
         tables, states = self._table.array, self._state.array
-        for table, found in zip(self._space.tables, self._found, strict=False):
-            if len(rest := np.arange(np.count_nonzero(tables == table.number), found.count, dtype=np.int32)):
-                tables, states = np.append(tables, np.full_like(rest, table.number)), np.append(states, rest)
+        done = np.bincount(tables, minlength=len(self._found)).tolist()
+        if rest := [
+            np.arange(begin, found.count, dtype=np.int32)
+            for begin, found in zip(done, self._found, strict=True)
+            if begin < found.count
+        ]:
+            left = np.array([found.count for found in self._found]) - done
+            tables = np.append(tables, np.arange(len(done), dtype=np.int32).repeat(left))
+            states = np.concatenate([states, *rest])
         by_table = np.split(tables.argsort(kind="stable").astype(np.int32), np.bincount(tables).cumsum()[:-1])
         node_of = np.empty(len(tables), np.int32)
         for found, nodes in zip(self._found, by_table, strict=False):
@@ -206,7 +217,7 @@ class _Explorer:
             move_numbers=[numbers.array for numbers in self._move_numbers],
             first_cell=starts(self._cell_counts.array),
             stop=self._stop.array,
-            first_edge=self._first_edge.array,
+            first_edge=np.cumsum(self._edge_counts.array, out=self._edge_counts.array),
             target=node_of[self._target.array],
             weight=self._weight.array,
             chance=self._chance.array,

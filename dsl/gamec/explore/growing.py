@@ -1,4 +1,4 @@
-"""An array that is appended to, without a Python object for each piece or a second copy at the end."""
+"""An array that is appended to, without a lasting Python object for each piece or a second copy at the end."""
 
 from __future__ import annotations
 
@@ -7,23 +7,35 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+_MOST_WAITING = 1024  # items, in pieces that are too small to be worth copying one at a time
+
 
 class Growing:
     def __init__(self, kind: DTypeLike) -> None:
-        self._data: NDArray[Any] = np.empty(64, kind)
+        self._data: NDArray[Any] = np.empty(0, kind)
+        self._waiting: list[NDArray[Any]] = []
+        self._stored = 0
         self.count = 0
 
-    def extend(self, values: Any, count: int | None = None) -> None:
-        """Append an array, or one value `count` times."""
-        end = self.count + (len(values) if count is None else count)
-        if end > len(self._data):
+    def extend(self, values: NDArray[Any]) -> None:
+        """The values must not be changed afterwards."""
+        self._waiting.append(values)
+        self.count += len(values)
+        if self.count - self._stored > _MOST_WAITING:
+            self._store()
+
+    def _store(self) -> None:
+        if self.count > len(self._data):
             # The part that is never written is never given memory by the operating system.
-            grown = np.empty(2 * end, self._data.dtype)
-            grown[: self.count] = self.array
+            grown = np.empty(2 * self.count, self._data.dtype)
+            grown[: self._stored] = self._data[: self._stored]
             self._data = grown
-        self._data[self.count : end] = values
-        self.count = end
+        pieces = self._waiting
+        self._data[self._stored : self.count] = pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+        self._stored, self._waiting = self.count, []
 
     @property
     def array(self) -> NDArray[Any]:
+        if self._waiting:
+            self._store()
         return self._data[: self.count]

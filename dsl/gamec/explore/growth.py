@@ -29,6 +29,11 @@ def too_deep(space: Space, frontier: Sequence[StateTable]) -> LimitFault:
     return _explained(space, _largest(frontier), "too-long", message, "max_depth")
 
 
+def too_much_work(space: Space, cause: LimitFault) -> LimitFault:
+    message = f"{cause.message[:-1]}, with {_so_far(space)}."
+    return _explained(space, _largest(space.tables), cause.code, message, "max_cells", cause.span)
+
+
 def too_many_outcomes(space: Space, table: StateTable) -> LimitFault:
     message = f"The game's moves and draws have more than {space.limits.max_outcomes:,} outcomes, in {_so_far(space)}."
     return _explained(space, table, "too-many-cells", message, "max_cells")
@@ -39,9 +44,7 @@ def too_many_cells(space: Space, stage: Stage) -> LimitFault:
     moves = " by ".join(f"{each.moves.counts[row]:,} for `{each.pick.variable}`" for each in stage.options)
     message = f"The game has more than {space.limits.max_cells:,} combinations of moves, in {_so_far(space)}."
     message += f" This decision has moves numbering {moves}." if moves else ""
-    fault = _explained(space, stage.table, "too-many-cells", message, "max_cells")
-    fault.span = space.statement(stage.table).span
-    return fault
+    return _explained(space, stage.table, "too-many-cells", message, "max_cells")
 
 
 def _so_far(space: Space) -> str:
@@ -50,11 +53,13 @@ def _so_far(space: Space) -> str:
 
 
 def _largest(tables: Sequence[StateTable]) -> StateTable:
-    return max(tables, key=lambda table: table.count)
+    return max(reversed(tables), key=lambda table: table.count)
 
 
-def _explained(space: Space, table: StateTable, code: str, message: str, limit: str) -> LimitFault:
-    fault = LimitFault(code, message, limit, space.statement(table).span)
+def _explained(
+    space: Space, table: StateTable, code: str, message: str, limit: str, span: Span | None = None
+) -> LimitFault:
+    fault = LimitFault(code, message, limit, span or space.statement(table).span)
     counts = {name: _values_taken(table, name) for name, _ in table.site.layout if not is_hidden_variable(name)}
     varying = sorted((name for name in counts if counts[name][0] > 1), key=lambda name: (-counts[name][0], name))
     shown = {name: space.program.shown_as.get(name, name) for name in varying}
@@ -70,7 +75,7 @@ def _explained(space: Space, table: StateTable, code: str, message: str, limit: 
     if space.observers:
         seen = (sight.event.name for each in space.observers for sight in each.history(latest[each.variable]))
         names = listing(f"`{name}`" for name in dict.fromkeys(seen))
-        fault.message += f" In a game that hides something, all that has been seen counts too: {names}."
+        fault.message += f" In a game that hides something, all that has been seen counts too: {names}." * bool(names)
     return fault
 
 

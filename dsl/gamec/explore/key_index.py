@@ -7,8 +7,9 @@ import numpy as np
 from gamec.evaluate.columns import Rationals, distinct
 from gamec_solvers.arrays import Indices
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio, which spreads runs of integers evenly
-_FOLD = np.uint64(29)
+_ODD = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio, which spreads runs of integers evenly
+_FOLD = 29
+_WORD = 2**64 - 1
 
 
 class KeyIndex:
@@ -22,11 +23,30 @@ class KeyIndex:
         """[part of the key, row]"""
         return self._keys[:, : self.count][:, rows]
 
-    def number(self, keys: list[Indices], size: int) -> Indices:
+    def key(self, row: int) -> list[int]:
+        key: list[int] = self._keys[:, row].tolist()
+        return key
+
+    def number_one(self, key: list[int]) -> int:
+        """`number` for a single key, without the cost of arrays."""
+        mixed = 0
+        for part in key:
+            mixed = ((mixed ^ mixed >> _FOLD) + part) * _ODD & _WORD
+        slot = mixed >> 64 - self._bits
+        while (found := int(self._slots.item(slot))) >= 0:
+            if self.key(found) == key:
+                return found
+            slot = (slot + 1) % len(self._slots)
+        if self.count == self._keys.shape[1] or 4 * self.count >= len(self._slots):
+            self._append([np.array([part]) for part in key])
+        else:
+            self._keys[:, self.count] = key
+            self._slots[slot] = self.count
+            self.count += 1
+        return self.count - 1
+
+    def number(self, keys: list[Indices]) -> Indices:
         """The number of each row's key. Those that are new get the next numbers, in the order of the rows."""
-        if not keys:
-            self.count = 1
-            return np.zeros(size, np.int32)
         found = self._find(keys)
         missing = np.flatnonzero(found < 0)
         if len(missing):
@@ -40,11 +60,11 @@ class KeyIndex:
         return found
 
     def _home(self, keys: list[Indices]) -> Indices:
-        mixed = keys[0].view(np.uint64) * _ODD
+        mixed = keys[0].view(np.uint64) * np.uint64(_ODD)
         for part in keys[1:]:
-            mixed ^= mixed >> _FOLD
+            mixed ^= mixed >> np.uint64(_FOLD)
             mixed += part.view(np.uint64)
-            mixed *= _ODD
+            mixed *= np.uint64(_ODD)
         return (mixed >> np.uint64(64 - self._bits)).view(np.int64)
 
     def _find(self, keys: list[Indices]) -> Indices:

@@ -12,6 +12,7 @@ from gamec.evaluate.columns import Column, Const, apply
 from gamec.lower.code import hidden_variable
 from gamec.values.faults import float_fault
 from gamec.values.kinds import Player, Value, has_float
+from gamec.values.work import PER_CALL, spend
 from gamec_grammar.nodes import Span
 
 NOTHING = 0
@@ -40,28 +41,33 @@ class Observer:
         self.players = frozenset(players)
         self.variable = hidden_variable(name)
         self.sights: list[Sight | None] = [None]
-        self._numbers: dict[tuple[int, object, Value], int] = {}
+        self._numbers: dict[tuple[int, object, Value, Value], int] = {}
 
-    def see(self, before: Column, event: Event, value: Column, audience: list[Column] | None, size: int) -> Column:
+    def see(
+        self, before: Column, event: Event, value: Column, audience: list[Column] | None, size: int, asked: Column
+    ) -> Column:
+        """`asked` is what had been seen when the event began, before any pick that was made at the same moment."""
         # A player tells events apart by the variable's name, and by whether the pick was their own. Not by their line.
+        # They also remember how much they knew when they picked.
         own = event.player in self.players
         key = (event.name, event.player if own else None) if self.players else event
 
-        def extended(history: int, seen: Value, *viewers: Player) -> int:
-            if everyone or not self.players.isdisjoint(viewers):
-                if has_float(seen):
-                    raise float_fault("as something that a player sees")
-                number = self._numbers.setdefault((history, key, seen), len(self.sights))
-                if number == len(self.sights):
-                    self.sights.append(Sight(history, event, seen, audience is not None))
-                return number
-            return history
+        def extended(history: int, seen: Value, *others: Value) -> int:
+            if not everyone and self.players.isdisjoint(others):
+                return history
+            if self.players and has_float(seen):
+                raise float_fault("as something that a player sees")
+            number = self._numbers.setdefault((history, key, seen, others if own else ()), len(self.sights))
+            if number == len(self.sights):
+                spend(2 * PER_CALL)
+                self.sights.append(Sight(history, event, seen, audience is not None))
+            return number
 
         everyone = own or audience is None or not self.players
         viewers = [] if everyone else audience or []
         if not everyone and all(isinstance(each, Const) and each.value not in self.players for each in viewers):
             return before
-        return apply(extended, [before, value, *viewers], size)
+        return apply(extended, [before, value, *([asked] if own else viewers)], size)
 
     def history(self, number: int) -> list[Sight]:
         found = []

@@ -30,6 +30,8 @@ class Ledger(Referee):
         self.losses = {player: np.zeros(size, self._kind) for player in players}
         self.arrivals: list[tuple[Indices, Batch]] = []
         self.endings: list[tuple[program.End, Players | None, int]] = []  # each with one cell that comes to it
+        self.gained: set[int] = set()  # the players who gain anything here
+        self.lost: set[int] = set()
         self.roundings = 4  # no number here has been rounded more often
 
     def follow(self, owners: Indices, chances: Numbers) -> tuple[Indices | None, Numbers | None]:
@@ -41,13 +43,17 @@ class Ledger(Referee):
 
     def pay(self, batch: Batch, player: Players, amounts: Numbers, span: Span) -> None:
         for each in self.gains:
-            if np.any(own := player == each):
+            if (own := player == each) is True or (own is not False and np.any(own)):
                 self._credit(each, batch, amounts if own is True else amounts * own)
 
     def _credit(self, player: int, batch: Batch, amounts: Numbers) -> None:
-        for totals, sizes in ((self.gains, np.maximum(amounts, 0)), (self.losses, np.maximum(-amounts, 0))):
-            if sizes.any():
-                self._add(totals[player], batch, sizes)
+        negative = np.count_nonzero(amounts < 0)
+        if np.count_nonzero(amounts) > negative:
+            self.gained.add(player)
+            self._add(self.gains[player], batch, np.maximum(amounts, 0) if negative else amounts)
+        if negative:
+            self.lost.add(player)
+            self._add(self.losses[player], batch, np.maximum(-amounts, 0))
 
     def fade(self, batch: Batch, lost: Numbers) -> None:
         self.roundings += 4
@@ -70,9 +76,13 @@ class Ledger(Referee):
         """Each cell's number of edges, and for each edge in the order of the cells, its node, weight and chance."""
         if not self.arrivals:
             return np.zeros(self.size, np.int64), np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
+        if len(self.arrivals) == 1 and (rows := self.arrivals[0][1]).chance is None and rows.discount is None:
+            origin, ones = rows.origin, np.ones(rows.size, self._kind)
+            if not np.count_nonzero(origin[1:] < origin[:-1]):
+                return np.bincount(origin, minlength=self.size), self.arrivals[0][0], ones, ones
         batches = [batch for _, batch in self.arrivals]
         cells = np.concatenate([batch.origin for batch in batches])
-        order = cells.argsort(kind="stable") if (cells[1:] < cells[:-1]).any() else slice(None)
+        order = cells.argsort(kind="stable") if np.count_nonzero(cells[1:] < cells[:-1]) else slice(None)
         nodes = np.concatenate([nodes for nodes, _ in self.arrivals])[order]
         chances = self._joined([batch.chance for batch in batches], batches)[order]
         discounted = any(batch.discount is not None for batch in batches)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from gamec.values.kinds import Value
+from gamec.values.kinds import Value, fingerprint
+from gamec.values.work import PER_CALL, spend
 
 DONE = 0
 
@@ -11,12 +12,13 @@ class Remainders:
     def __init__(self) -> None:
         self.first: list[Value] = [None]
         self.rest = [DONE]
-        self._numbers: dict[tuple[type, Value, int], int] = {}
+        self._numbers: dict[tuple[Value, int], int] = {}
 
     def number(self, items: tuple[Value, ...]) -> int:
+        spend(PER_CALL * len(items))
         rest = DONE
         for item in reversed(items):
-            number = self._numbers.setdefault((type(item), item, rest), len(self.rest))
+            number = self._numbers.setdefault((fingerprint(item), rest), len(self.rest))
             if number == len(self.rest):
                 self.first.append(item)
                 self.rest.append(rest)

@@ -11,7 +11,7 @@ import numpy as np
 from gamec import program
 from gamec.evaluate import lists
 from gamec.evaluate.columns import Boxed, Column, Const, Reals, apply, apply_whole, take, truths
-from gamec.evaluate.evaluator import Evaluator
+from gamec.evaluate.evaluator import Evaluator, Variables
 from gamec.evaluate.lists import ROOM
 from gamec.evaluate.vectorised import to_mask
 from gamec.explore import chance
@@ -21,8 +21,9 @@ from gamec.explore.knowledge import Event, Observer
 from gamec.explore.loops import DONE, Remainders
 from gamec.explore.referee import Players, Referee
 from gamec.lower import code
-from gamec.values.faults import Fault, LimitFault
+from gamec.values.faults import Fault
 from gamec.values.kinds import Player, Value, describe
+from gamec.values.work import PER_CALL, spend
 from gamec_solvers.arrays import Indices
 
 Onward = list[tuple[int, Batch]]  # where rows go next
@@ -47,10 +48,13 @@ class Machine:
         always = frozenset(observer.variable for observer in observers)
         self._live = [names | always for names in lowered.live] if always else lowered.live
         self._assigner = Assigner(evaluator)
-        self._turns = 0
+        self._landing = list(range(len(self._instructions)))  # by place: where jumps from there lead
+        for place, jump in reversed(list(enumerate(self._instructions))):
+            if isinstance(jump, code.Goto) and jump.target > place:
+                self._landing[place] = self._landing[jump.target]
+        self._known_lists: dict[code.StartFor, Column] = {}
 
     def run(self, place: int, batch: Batch) -> None:
-        self._turns = 0
         self._run([(place, batch)])
 
     def _run(self, start: Onward) -> None:
@@ -58,22 +62,23 @@ class Machine:
         self._queue(start, waiting)
         while waiting:
             place = min(waiting)
-            for batch in join(waiting.pop(place)):
+            batches = waiting.pop(place)
+            for batch in join(batches) if len(batches) > 1 else batches:
                 for onward in in_halves(partial(self._step, place), batch):
-                    if sum(rows.size for _, rows in onward) > max(batch.size, ROOM // 4):
+                    if sum([rows.size for _, rows in onward]) > max(batch.size, ROOM // 4):
                         self._run(onward)  # finish these before making more
                     else:
                         self._queue(onward, waiting)
 
     def _queue(self, onward: Onward, waiting: dict[int, list[Batch]]) -> None:
-        for place, batch in onward:
-            while isinstance(jump := self._instructions[place], code.Goto) and jump.target > place:
-                place = jump.target
+        for after, batch in onward:
+            place = self._landing[after]
             waiting.setdefault(place, []).append(batch.keeping(self._live[place]))
 
     def _step(self, place: int, batch: Batch) -> Onward:
         instruction = self._instructions[place]
         try:
+            spend(5 * PER_CALL + batch.size // 32 + len(batch.variables))
             return _STEPS[type(instruction)](self, instruction, place, batch)
         except Fault as fault:
             fault.span = fault.span or instruction.span
@@ -87,14 +92,18 @@ class Machine:
             return as_player(column.value).rank
         return apply_whole(lambda value: as_player(value).rank, [column], batch.size)
 
-    def show(self, batch: Batch, event: Event, value: Column, audience: program.Audience) -> None:
+    def show(
+        self, batch: Batch, event: Event, value: Column, audience: program.Audience, asked: Variables | None = None
+    ) -> None:
+        """`asked` holds the variables as they were before any pick that was made at the same moment."""
         if self.observers:
             viewers = None
             if audience is not None:
                 viewers = [apply(as_player, [self._column(each, batch)], batch.size) for each in audience]
             for observer in self.observers:
                 before = batch.variables[observer.variable]
-                batch.variables[observer.variable] = observer.see(before, event, value, viewers, batch.size)
+                known = asked[observer.variable] if asked else before
+                batch.variables[observer.variable] = observer.see(before, event, value, viewers, batch.size, known)
 
     def _node(self, _instruction: program.Statement, place: int, batch: Batch) -> Onward:
         self.referee.arrive(place, batch)
@@ -107,8 +116,9 @@ class Machine:
         count = np.count_nonzero(holds)
         if count in (0, batch.size):
             return [(then if count else otherwise, batch)]
+        spend(10 * PER_CALL + batch.size * len(batch.variables) // 16)
         sides = ((then, holds), (otherwise, ~holds))
-        return [(place, batch.take(np.flatnonzero(rows), self._live[place])) for place, rows in sides]
+        return [(place, batch.take(rows.nonzero()[0], self._live[place])) for place, rows in sides]
 
     def _branch(self, branch: code.Branch, place: int, batch: Batch) -> Onward:
         holds = self.evaluator.mask(branch.condition, batch.variables, batch.size)
@@ -119,6 +129,7 @@ class Machine:
         return [(place + 1, Batch(variables, batch.origin, batch.chance, batch.discount))]
 
     def _follow(self, batch: Batch, owners: Indices, values: Column, chances: Numbers) -> tuple[Batch, Column]:
+        spend(30 * PER_CALL + len(owners) // 4)
         chosen, weights = self.referee.follow(owners, chances)
         if chosen is not None:
             owners, values = owners[chosen], take(values, chosen)
@@ -139,8 +150,9 @@ class Machine:
 
     def _flip(self, flip: code.Flip, place: int, batch: Batch) -> Onward:
         sides = chance.share_and_rest(self._column(flip.chance, batch), batch.size, "chance", self.referee)
-        chances = np.stack(sides, axis=1).ravel()
-        possible = np.flatnonzero(chances)
+        chances = np.empty(2 * batch.size, sides[0].dtype)
+        chances[::2], chances[1::2] = sides
+        possible = chances.nonzero()[0]
         rows, taken = self._follow(batch, possible >> 1, truths(possible & 1 == 0), chances[possible])
         self.show(rows, Event("flip", "chance", flip.span), taken, None)
         return self._split(to_mask(taken, rows.size), place + 1, flip.otherwise, rows)
@@ -153,12 +165,15 @@ class Machine:
     def _pay(self, pay: program.Pay, place: int, batch: Batch) -> Onward:
         column = self._column(pay.amount, batch)
         amounts = self.referee.numbers(column, batch.size, "A payment")
-        if isinstance(column, Const | Boxed | Reals):
+        spend(10 * PER_CALL)
+        if isinstance(column, Reals):
+            _check_payment(float(abs(amounts).max()))
+        elif isinstance(column, (Const, Boxed)):
             apply(_check_payment, [column], batch.size)
         payee = self.players(pay.payee, batch)
         if pay.payer:
             payer = self.players(pay.payer, batch)
-            if np.any(payer == payee):
+            if (same := payer == payee) is not False and np.any(same):
                 amounts = amounts * (payer != payee)
             self.referee.pay(batch, payer, -amounts, pay.span)
         self.referee.pay(batch, payee, amounts, pay.span)
@@ -168,7 +183,7 @@ class Machine:
         kept, lost = chance.share_and_rest(self._column(discount.factor, batch), batch.size, "discount", self.referee)
         self.referee.fade(batch, lost)
         rows = Batch(batch.variables, batch.origin, batch.chance, self._product(batch.discount, kept))
-        going = np.flatnonzero(kept)  # after `discount 0` nothing matters
+        going = kept.nonzero()[0]  # after `discount 0` nothing matters
         return [(place + 1, rows if len(going) == rows.size else rows.take(going))] if len(going) else []
 
     def _end(self, ending: program.End, _place: int, batch: Batch) -> Onward:
@@ -176,18 +191,23 @@ class Machine:
         return []
 
     def _start_for(self, start: code.StartFor, place: int, batch: Batch) -> Onward:
-        size = batch.size if start.items.reads else 1
-        found = self.evaluator.lists(start.items, batch.variables, size)
-        self.evaluator.make_room(found, start.span)
-        items = lists.collect("tuple", *found.spread(), size, self.evaluator.limits)
         rows = batch.keeping(batch.variables)
-        rows.variables[start.rest] = apply(self._remainders.number, [items], size)
+        if start.items.reads:
+            rows.variables[start.rest] = self._remainder(start, batch.variables, batch.size)
+        else:
+            if start not in self._known_lists:
+                self._known_lists[start] = self._remainder(start, {}, 1)
+            rows.variables[start.rest] = self._known_lists[start]
         return [(place + 1, rows)]
 
+    def _remainder(self, start: code.StartFor, variables: Variables, size: int) -> Column:
+        found = self.evaluator.lists(start.items, variables, size)
+        self.evaluator.make_room(found, start.span)
+        items = lists.collect("tuple", *found.spread(), size, self.evaluator.limits)
+        return apply(self._remainders.number, [items], size)
+
     def _next_for(self, turn: code.NextFor, place: int, batch: Batch) -> Onward:
-        self._turns += 1
-        if self._turns > (limit := self.evaluator.limits.max_turns):
-            raise LimitFault("too-long", f"Loops turn more than {limit:,} times here without a pick.", "max_depth")
+        spend(batch.size // 4)  # nothing else bounds how often these rows go round
         rest = batch.variables[turn.rest]
         if isinstance(rest, Const):
             parts = [(turn.otherwise if rest.value == DONE else place + 1, batch)]
@@ -207,6 +227,8 @@ class Machine:
 
 
 def _check_payment(amount: Value) -> None:
+    if type(amount) is int and amount.bit_length() < 400:
+        return
     too_small = 0 < abs(amount) < 1 / _LARGEST_PAYMENT and not isinstance(amount, float)
     if too_small or abs(amount) > _LARGEST_PAYMENT:
         raise Fault("float-overflow", "A payment's size must be from 1e-150 to 1e150, or 0.", "Use other units.")

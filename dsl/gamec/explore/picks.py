@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from gamec import program
 from gamec.evaluate.columns import Column, Rationals, apply_whole, distinct, each_distinct, take
 from gamec.evaluate.lists import Lists
-from gamec.explore.batch import Batch
+from gamec.explore.batch import Batch, in_halves, join
 from gamec.explore.knowledge import Event
 from gamec.explore.machine import Machine
 from gamec.values.faults import Fault, float_fault
 from gamec.values.kinds import Player, Value, has_float, sort_key
+from gamec.values.work import PER_CALL, spend
 from gamec_solvers.arrays import Indices, runs, starts
 
 Bans = Mapping[Player, frozenset[Value]]
@@ -46,21 +48,31 @@ class Options:
     player: Player
     moves: Lists
     numbers: Indices  # by item of `moves`: its number in the pool
+    _listed: Indices | None = None
 
     def listed(self) -> Indices:
         """The moves' numbers, state after state."""
-        return self.numbers.take(runs(self.moves.begin, self.moves.counts))
+        if self._listed is None:
+            self._listed = self.numbers.take(runs(self.moves.begin, self.moves.counts))
+        return self._listed
 
 
 class Picker:
     def __init__(self, checked: program.Program, machine: Machine, pool: MovePool, bans: Bans) -> None:
         self._program, self._machine, self._pool, self._bans = checked, machine, pool, bans
+        self._fixed_movers: dict[program.Decide, tuple[int, ...]] = {}
         self._numbered: dict[program.Pick, tuple[Column, Indices]] = {}
 
     def by_movers(self, decide: program.Decide, batch: Batch) -> Iterator[tuple[tuple[int, ...], Batch]]:
+        if decide in self._fixed_movers:
+            yield self._fixed_movers[decide], batch
+            return
         movers = [self._machine.players(pick.player, batch) for pick in decide.picks]
         if all(isinstance(mover, int) for mover in movers):
-            yield self._distinct_movers(decide, tuple(map(int, movers))), batch
+            fixed = self._distinct_movers(decide, tuple(map(int, movers)))
+            if not any(pick.player.reads for pick in decide.picks):
+                self._fixed_movers[decide] = fixed
+            yield fixed, batch
             return
         table = np.stack([np.broadcast_to(mover, batch.size) for mover in movers])
         first, inverse = distinct([Rationals(mover, 1, 0) for mover in table], batch.size)
@@ -90,6 +102,7 @@ class Picker:
 
     def _options(self, pick: program.Pick, player: Player, states: Batch) -> Options:
         evaluator = self._machine.evaluator
+        spend(30 * PER_CALL)
         items = pick.items or self._program.moves[player.rank]
         if not items:
             raise Fault("no-moves", f"{player.name} has no moves to pick from.", "Add `from …` to the pick.")
@@ -118,11 +131,25 @@ class Picker:
     def enter(self, states: Batch, options: Sequence[Options], rows: Indices, choices: Sequence[Indices]) -> Batch:
         """One row of play for each of `rows` of the states, with each player's choice among their moves there."""
         batch = states.take(rows)
+        batch.origin = np.arange(len(rows))
         for each, choice in zip(options, choices, strict=True):
             batch.variables[each.pick.variable] = take(each.moves.items, each.moves.begin.take(rows) + choice)
-        for each in options:
-            event = Event("pick", each.pick.variable, each.pick.span, each.player)
-            self._machine.show(batch, event, batch.variables[each.pick.variable], each.pick.seen_by)
+        if self._machine.observers:
+            parts = list(in_halves(partial(self._shown, options), batch))
+            return parts[0] if len(parts) == 1 else next(join(parts))
+        return batch
+
+    def _shown(self, options: Sequence[Options], asked: Batch) -> Batch:
+        batch = asked.keeping(asked.variables)
+        # In the players' order, since the order of the lines under `together` must tell no one anything.
+        for each in sorted(options, key=lambda each: each.player.rank):
+            pick = each.pick
+            event = Event("pick", pick.variable, pick.span, each.player)
+            try:
+                self._machine.show(batch, event, batch.variables[pick.variable], pick.seen_by, asked.variables)
+            except Fault as fault:
+                fault.span = fault.span or pick.span
+                raise
         return batch
 
 
@@ -145,13 +172,15 @@ def locate(
 ) -> tuple[Indices, list[Indices]]:
     """For each cell of some states: its state, and each pick's choice. The first player in `order` varies slowest."""
     edges = starts(counts)
-    rows = np.arange(len(counts)).repeat(np.diff(edges.clip(cells.start, cells.stop)))
+    rows = np.arange(len(counts)).repeat(
+        counts if len(cells) == edges[-1] else np.diff(edges.clip(cells.start, cells.stop))
+    )
     rest = np.arange(cells.start, cells.stop) - edges.take(rows)
     choices: list[Indices] = [rest] * len(options)
     by_speed = sorted(range(len(options)), key=lambda pick: -order.index(options[pick].player.rank))
     for pick in by_speed[:-1]:
         widths = options[pick].moves.counts
-        width = widths[0] if (widths == widths[0]).all() else widths.take(rows)
+        width = widths.take(rows) if np.count_nonzero(widths != widths[0]) else widths[0]
         slower = rest // width
         choices[pick], rest = rest - slower * width, slower
     if options:

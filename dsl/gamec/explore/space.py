@@ -23,6 +23,7 @@ from gamec.lower.lowering import lower
 from gamec_solvers.arrays import Indices
 
 CELLS_AT_ONCE = 1 << 16  # few enough for the columns to stay in the processor's cache
+_SMALL_STAGE = 256  # cells
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,10 @@ class Space:
         self._by_site: dict[Site, StateTable] = {}
 
     def table(self, site: Site) -> StateTable:
-        if site not in self._by_site:
-            self._by_site[site] = StateTable(site, len(self.tables))
-            self.tables.append(self._by_site[site])
-        return self._by_site[site]
+        if not (table := self._by_site.get(site)):
+            table = self._by_site[site] = StateTable(site, len(self.tables))
+            self.tables.append(table)
+        return table
 
     def statement(self, table: StateTable) -> program.Statement:
         return self.code.instructions[table.site.place]
@@ -66,6 +67,8 @@ class Stage:
     states: Batch
     options: list[Options]
     cell_counts: Indices
+    cell_count: int
+    located: dict[range, tuple[Indices, list[Indices]]] | None = None  # what `locate` gave, if it will be asked again
 
 
 class Stepper:
@@ -76,6 +79,7 @@ class Stepper:
         self.machine = Machine(space.code, Evaluator(space.limits), space.remainders, [*space.observers, *spectators])
         self.machine.referee = referee
         self._picker = Picker(space.program, self.machine, space.moves, space.setup.bans)
+        self._repeating: dict[tuple[StateTable, int], Stage] = {}  # small stages whose moves depend on no variable
 
     def start(self) -> Batch:
         return Batch({observer.variable: Const(NOTHING) for observer in self.space.observers}, np.zeros(1, np.int64))
@@ -97,22 +101,35 @@ class Stepper:
         """The states, in their order, in as few parts as there is room for."""
         batch = table.load(states)
         batch.variables.update({each.variable: Const(NOTHING) for each in self._spectators})
-        return in_halves(partial(self._stage, table), batch)
+        yield from in_halves(partial(self._stage, table), batch)
 
     def _stage(self, table: StateTable, states: Batch) -> Stage:
+        if same := self._repeating.get((table, states.size)):
+            return Stage(table, states, same.options, same.cell_counts, same.cell_count, same.located)
         decide = self.space.statement(table)
         options = self._picker.options(decide, table.site.movers, states) if isinstance(decide, program.Decide) else []
-        return Stage(table, states, options, cell_counts(options, states.size))
+        counts = cell_counts(options, states.size)
+        stage = Stage(table, states, options, counts, int(counts.sum()))
+        if stage.cell_count <= _SMALL_STAGE and not any(_varies(each.pick) for each in options):
+            stage.located = {}
+            self._repeating[table, states.size] = stage
+        return stage
 
     def play_cells(self, stage: Stage, cells: range) -> None:
         """Run some of a stage's cells on to the next nodes. The rows' origins count these cells from 0."""
-        self.play(stage, *locate(cells, stage.cell_counts, stage.options, self.space.order))
+        located = {} if stage.located is None else stage.located
+        if cells not in located:
+            located[cells] = locate(cells, stage.cell_counts, stage.options, self.space.order)
+        self.play(stage, *located[cells])
 
     def play(self, stage: Stage, rows: Indices, choices: Sequence[Indices]) -> None:
         """Run the chosen moves from some of a stage's states. The rows' origins count `rows` from 0."""
         batch = self._picker.enter(stage.states, stage.options, rows, choices)
-        batch.origin = np.arange(len(rows))
         self.machine.run(stage.table.site.place + 1, batch)
+
+
+def _varies(pick: program.Pick) -> bool:
+    return bool(program.reads_of([pick.items]) or program.reads_of([pick.condition]) - {pick.variable})
 
 
 def chunks(count: int, size: int = CELLS_AT_ONCE) -> Iterator[range]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamec.evaluate.columns import (
+    FEW,
     LARGEST,
     Boxed,
     Column,
@@ -19,6 +20,7 @@ from gamec.evaluate.columns import (
     apply_whole,
     integers,
     is_truth,
+    to_values,
     truths,
     tuple_items,
     width_of,
@@ -26,7 +28,8 @@ from gamec.evaluate.columns import (
 from gamec.explore.batch import Batch
 from gamec.explore.key_index import KeyIndex
 from gamec.values.faults import float_fault
-from gamec.values.kinds import Run, Value, has_float
+from gamec.values.kinds import Run, Value, fingerprint, has_float, is_collection
+from gamec.values.work import spend
 from gamec_solvers.arrays import Indices
 
 # The variables that are set, each with the length of the short tuple that it holds, or 0 for any other value.
@@ -45,25 +48,27 @@ class Site(NamedTuple):
 class Codebook:
     """A small integer n has the code 2n. Other values have odd codes, in the order that they are met."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, floats: bool) -> None:
+        self._name, self._floats = name, floats
         self._values: list[Value] = []
-        self._codes: dict[tuple[bool, Value], int] = {}
+        self._codes: dict[Value, int] = {}
         self._only_truths = True  # so far; true and 1 are the same state, and this decides how it is shown
 
     def encode(self, column: Column, size: int) -> Indices:
         if isinstance(column, Rationals) and column.bottom == 1 and column.bound < _SMALL:
             self._only_truths &= is_truth(column)
             return column.top.astype(np.int64, copy=False) * 2
-        return apply_whole(self._code, [column], size)
+        return apply_whole(self.code, [column], size)
 
-    def _code(self, value: Value) -> int:
-        if has_float(value):
-            raise float_fault(f"in `{self._name}`, which is part of the state")
+    def code(self, value: Value) -> int:
         if isinstance(value, int) and abs(value) < _SMALL:
             self._only_truths &= isinstance(value, bool)
             return 2 * value
-        code = self._codes.setdefault((isinstance(value, Run), value), 2 * len(self._values) + 1)
+        if is_collection(value):
+            spend(len(value))
+        if not self._floats and has_float(value):
+            raise float_fault(f"in `{self._name}`, which is part of the state")
+        code = self._codes.setdefault(fingerprint(value), 2 * len(self._values) + 1)
         if code >> 1 == len(self._values):
             self._values.append(value)
         return code
@@ -71,13 +76,14 @@ class Codebook:
     def find(self, value: Value) -> int | None:
         if isinstance(value, int) and abs(value) < _SMALL:
             return 2 * value
-        return self._codes.get((False, value), self._codes.get((True, value)))
+        alike = (Run(value), tuple(value)) if isinstance(value, tuple) else ()
+        return next((self._codes[key] for key in map(fingerprint, (value, *alike)) if key in self._codes), None)
 
     def value(self, code: int) -> Value:
         return self._values[code >> 1] if code & 1 else bool(code) if self._only_truths else code >> 1
 
     def decode(self, codes: Indices) -> Column:
-        if codes[0] == codes[-1] and (codes == codes[0]).all():
+        if codes[0] == codes[-1] and not np.count_nonzero(codes != codes[0]):
             return Const(self.value(int(codes[0])))
         if self._values:
             return apply(self.value, [Rationals(codes, 1, 0)], len(codes))
@@ -89,8 +95,11 @@ class StateTable:
 
     def __init__(self, site: Site, number: int) -> None:
         self.site, self.number = site, number
-        self._books = {name: [Codebook(name) for _ in range(width or 1)] for name, width in site.layout}
-        self._index = KeyIndex(sum(map(len, self._books.values())))
+        # Where no one picks, states are the compiler's own affair, and a float may pass on its way to a payment.
+        floats = not site.movers
+        self._books = {name: [Codebook(name, floats) for _ in range(width or 1)] for name, width in site.layout}
+        self._all_books = [book for books in self._books.values() for book in books]
+        self._index = KeyIndex(len(self._all_books))
 
     @property
     def count(self) -> int:
@@ -98,19 +107,32 @@ class StateTable:
 
     def add(self, batch: Batch) -> Indices:
         """The number of each row's state. The rows must have this site's layout."""
-        keys = []
+        size, columns = batch.size, list[Column]()
         for name, width in self.site.layout:
             column = batch.variables[name]
-            parts = (tuple_items(column, batch.size) or ()) if width else (column,)
-            keys += [book.encode(part, batch.size) for book, part in zip(self._books[name], parts, strict=True)]
-        return self._index.number(keys, batch.size)
+            columns += (tuple_items(column, size) or ()) if width else (column,)
+        pairs = list(zip(self._all_books, columns, strict=True))
+        if size <= 2 * FEW or all(isinstance(column, Const) for column in columns):
+            constant = {type(column) for column in columns} <= {Const}
+            codes = [map(book.code, to_values(column, 1 if constant else size)) for book, column in pairs]
+            keys = list(zip(*codes, strict=True)) or [()]
+            numbers = {key: self._index.number_one(list(key)) for key in dict.fromkeys(keys)}
+            found = np.array([numbers[key] for key in keys], np.int32)
+            return found.repeat(size) if constant else found
+        spend(100 * FEW + size * len(columns) // 8)
+        return self._index.number([book.encode(column, size) for book, column in pairs])
 
     def load(self, states: Indices) -> Batch:
         """The rows' origins are their places in `states`."""
-        keys = iter(self._index.keys(states))
+        columns: list[Column]
+        if len(states) == 1:
+            columns = list(map(Const, map(Codebook.value, self._all_books, self._index.key(states.item()))))
+        else:
+            columns = list(map(Codebook.decode, self._all_books, self._index.keys(states)))
         variables: dict[str, Column] = {}
+        begin = 0
         for name, width in self.site.layout:
-            parts = [book.decode(next(keys)) for book in self._books[name]]
+            parts = columns[begin : (begin := begin + (width or 1))]
             if not width:
                 variables[name] = parts[0]
             elif len(constants := [part.value for part in parts if isinstance(part, Const)]) == width:
@@ -146,13 +168,16 @@ def by_layout(batch: Batch) -> Iterator[tuple[Layout, Batch]]:
     widths: dict[str, int] = {}
     for name, column in batch.variables.items():
         if isinstance(column, Boxed):
+            if len(column.values) <= FEW and not any(map(width_of, column.values)):
+                widths[name] = 0
+                continue
             each = apply_whole(width_of, [column], batch.size)
             if (each != each[0]).any():
                 for width in np.unique(each):
                     yield from by_layout(batch.take(np.flatnonzero(each == width)))
                 return
             widths[name] = int(each[0])
-        elif isinstance(column, Rationals | Reals):
+        elif isinstance(column, (Rationals, Reals)):
             widths[name] = 0
         else:
             widths[name] = width_of(column.value) if isinstance(column, Const) else len(column.items)

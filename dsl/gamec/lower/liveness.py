@@ -11,12 +11,12 @@ from gamec.program import Statement, reads_of
 _NONE: frozenset[str] = frozenset()
 
 
-def live_variables(instructions: list[Statement], loop_variables: list[tuple[range, str]]) -> list[frozenset[str]]:
+def live_variables(instructions: list[Statement], loop_variables: list[tuple[range, set[str]]]) -> list[frozenset[str]]:
     reads, sets = map(list, zip(*map(_reads_and_sets, instructions), strict=True))
-    for body, variable in loop_variables:  # a `for` variable is part of every state within its loop
+    for body, names in loop_variables:  # they are part of every state within its loop
         for place in body:
             if isinstance(instructions[place], program.Decide):
-                reads[place] |= {variable}
+                reads[place] |= names
     live = [_NONE] * len(instructions)
     changed = True
     while changed:

@@ -44,7 +44,7 @@ class _Loop:
 class _Lowering:
     def __init__(self) -> None:
         self.instructions: list[Statement] = []
-        self.loop_variables: list[tuple[range, str]] = []  # the body of each `for`, and its variable
+        self.loop_variables: list[tuple[range, set[str]]] = []  # the body of each `for`, and its variables
         self._loops: list[_Loop] = []
         self._fan_out = 0  # the most, over the ways here, since the last node
         self._stack = Stack()
@@ -106,7 +106,7 @@ class _Lowering:
         end = self.emit(Goto(span, head))
         self._land(exits + loop.breaks)
         if isinstance(test, NextFor):
-            self.loop_variables.append((range(head + 2, end), test.variable))
+            self.loop_variables.append((range(head + 2, end), {test.variable, test.rest}))
         # A `for` without chance ends by itself and multiplies nothing, so its rows can just go round.
         plain_for = isinstance(test, NextFor) and not any(type(each) in _FAN_OUT for each in self.instructions[head:])
         if not plain_for and self._turns_without_node(head, end):

@@ -12,8 +12,11 @@ class Fault(Exception):
     def __init__(self, code: str, message: str, hint: str | None = None, span: Span | None = None) -> None:
         super().__init__(message)
         self.code, self.message, self.hint, self.span = code, message, hint, span
+        self.called_from: Span | None = None  # the outermost call, for a fault within a function
 
     def diagnostic(self, *details: str) -> Diagnostic:
+        if self.called_from and self.span and self.called_from.line != self.span.line:
+            details = (f"Called from line {self.called_from.line}.", *details)
         return Diagnostic(self.code, "\n".join((self.message, *details)), self.span, self.hint)
 
 

@@ -15,6 +15,7 @@ from gamec.values import operators
 from gamec.values.faults import Fault, float_fault, number, whole
 from gamec.values.kinds import Run, Table, Value, brief, describe, has_float, in_order, is_collection, sort_key
 from gamec.values.sizes import check_digits, check_items, checked_collection, checked_number, log10_comb
+from gamec.values.work import PER_CALL, PER_ITEM, spend
 from gamec_solvers.arrays import Floats
 
 
@@ -28,6 +29,7 @@ class Builtin(NamedTuple):
 def _collection(value: Value, use: str) -> tuple[Value, ...]:
     if not is_collection(value):
         raise Fault("wrong-kind", f"`{use}` needs a set, a tuple or a range, not {describe(value)}.")
+    spend(PER_ITEM * len(value))
     return in_order(value)
 
 
@@ -52,6 +54,9 @@ def _real(name: str, value: Value) -> float:
     number(value, f"`{name}`")
     if (name == "sqrt" and value < 0) or (name == "log" and value <= 0):
         raise Fault("bad-argument", f"`{name}` of {brief(value)} has no value.")
+    if name != "exp" and value > 0 and not isinstance(value, float) and not 1e-300 < value < 1e300:
+        logarithm = math.log(value.numerator) - math.log(value.denominator)  # the number itself is no float
+        return logarithm if name == "log" else math.exp(logarithm / 2)
     result: float = getattr(math, name)(value)
     return result
 
@@ -59,6 +64,7 @@ def _real(name: str, value: Value) -> float:
 def _comb(n: Value, k: Value, limits: Limits) -> Value:
     n, k = whole(n, "`comb`", 0), whole(k, "`comb`")
     check_digits(log10_comb(n, k), limits)
+    spend(PER_ITEM * max(0, min(k, n - k)))
     return checked_number(math.comb(n, k), limits) if 0 <= k <= n else 0
 
 
@@ -66,6 +72,7 @@ def binomial(name: str, k: Floats, n: Floats, p: Floats) -> Floats:
     """`binomial_pmf` or `binomial_cdf`, on arrays because each call into SciPy is slow."""
     if np.any((k % 1 != 0) | (n % 1 != 0) | (n < 0) | (p < 0) | (p > 1)):
         raise Fault("bad-argument", f"`{name}(k, n, p)` needs whole numbers k and n >= 0, and a chance p from 0 to 1.")
+    spend(100 * PER_CALL + PER_ITEM * len(k))
     from scipy.stats import binom
 
     return np.asarray((binom.pmf if name == "binomial_pmf" else binom.cdf)(k, n, p), dtype=np.float64)
@@ -79,6 +86,7 @@ def _fold(name: str, symbol: str, empty: int, values: Value, limits: Limits) -> 
     items = _collection(values, name)
     # Tuples and sets can be added up too, so start from the first of those.
     first, rest = (items[0], items[1:]) if items and is_collection(items[0]) else (empty, items)
+    spend(PER_CALL * len(rest))
     return reduce(lambda total, item: operators.arithmetic(symbol, total, item, limits), rest, first)
 
 
@@ -121,6 +129,8 @@ def _splits(total: Value, parts: Value, limits: Limits) -> Run:
 
 def _permutations(values: Value, limits: Limits) -> Run:
     items = _collection(values, "permutations")
+    if has_float(items):
+        raise float_fault("in `permutations`")
     count = math.factorial(min(len(items), 25))
     check_items(count, f"The list of the permutations of {len(items):,} items", limits, len(items))
     return Run(dict.fromkeys(itertools.permutations(items)))

@@ -47,16 +47,30 @@ class Table:
     unnamed: tuple[int, int] | None = None
 
 
+_NUMBERS, _COLLECTIONS = (int, float, Fraction), (tuple, frozenset)
+_ONE_OF_A_KIND = frozenset([int, bool, Fraction, Label, Player, frozenset])
+
+
 def is_number(value: Value) -> bool:
-    return isinstance(value, int | Fraction | float)
+    return isinstance(value, _NUMBERS)
 
 
 def is_collection(value: Value) -> bool:
-    return isinstance(value, tuple | frozenset)
+    return isinstance(value, _COLLECTIONS)
 
 
 def has_float(value: Value) -> bool:
-    return any(map(has_float, value)) if is_collection(value) else isinstance(value, float)
+    """No set or `Run` is ever made with a float in it."""
+    if type(value) is tuple:
+        return not _ONE_OF_A_KIND.issuperset(map(type, value)) and any(map(has_float, value))
+    return isinstance(value, float)
+
+
+def fingerprint(value: Value) -> Value:
+    """A key that is equal only for values that behave alike. To Python, 1.0 is 1 and a `Run` is a tuple."""
+    if isinstance(value, tuple):
+        return type(value), value if _ONE_OF_A_KIND.issuperset(map(type, value)) else tuple(map(fingerprint, value))
+    return (float, value) if isinstance(value, float) else value
 
 
 def simplest(number: Value) -> Value:
@@ -90,7 +104,9 @@ def sort_key(value: Value) -> tuple[int, Any]:
 
 
 def in_order(collection: Value) -> tuple[Value, ...]:
-    return tuple(sorted(collection, key=sort_key)) if isinstance(collection, frozenset) else collection
+    if not isinstance(collection, frozenset):
+        return collection  # type: ignore[no-any-return]
+    return tuple(sorted(collection, key=None if set(map(type, collection)) == {int} else sort_key))
 
 
 def show(value: Value, name: Callable[[str], str] = str) -> str:

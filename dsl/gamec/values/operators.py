@@ -25,6 +25,7 @@ from gamec.values.kinds import (
     simplest,
 )
 from gamec.values.sizes import check_digits, check_items, checked_collection, checked_number
+from gamec.values.work import PER_CALL, PER_ITEM, spend
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
@@ -40,6 +41,8 @@ RING: dict[str, Callable[[Any, Any], Any]] = {"+": operator.add, "-": operator.s
 def arithmetic(symbol: str, left: Value, right: Value, limits: Limits) -> Value:
     if not (is_number(left) and is_number(right)):
         return _on_collections(symbol, left, right, limits)
+    if type(left) is Fraction or type(right) is Fraction or symbol not in RING:
+        spend(3 * PER_CALL)
     if symbol in RING:
         result = RING[symbol](left, right)
     elif symbol == "^":
@@ -72,6 +75,7 @@ def _power(base: Value, exponent: Value, limits: Limits) -> Value:
 def _on_collections(symbol: str, left: Value, right: Value, limits: Limits) -> Value:
     if symbol in "+-" and isinstance(left, frozenset) and isinstance(right, frozenset):
         result = left | right if symbol == "+" else left - right
+        spend(len(left) + len(right))
         check_items(len(result), "This set", limits)
         return result
     if symbol in "+-" and isinstance(left, tuple) and isinstance(right, tuple):
@@ -81,6 +85,7 @@ def _on_collections(symbol: str, left: Value, right: Value, limits: Limits) -> V
                 f"`{symbol}` works item by item, but {brief(left)} and {brief(right)} differ in length.",
                 "Tuples are not joined. Use a set for a collection that grows.",
             )
+        spend(PER_CALL * len(left))
         return tuple(arithmetic(symbol, a, b, limits) for a, b in zip(left, right, strict=True))
     hint = None
     if symbol in "+-" and isinstance(left, frozenset):
@@ -89,16 +94,25 @@ def _on_collections(symbol: str, left: Value, right: Value, limits: Limits) -> V
         hint = "Write `{1..n}` for a set, to which you can add and from which you can take."
     elif symbol == "-" and isinstance(left, tuple):
         hint = "To take an item out of a tuple, write `without(tuple, item)`."
+    elif symbol == "+" and isinstance(left, tuple):
+        hint = "`+` on tuples works item by item, as in `t + (1, 1)`. Use a set for a collection that grows."
     elif isinstance(left, Label) or isinstance(right, Label):
         hint = "Labels are not numbers. Compare them with `==`, or look them up in a table."
     raise Fault("wrong-kind", f"`{symbol}` cannot combine {describe(left)} with {describe(right)}.", hint)
 
 
 def negate(value: Value) -> Value:
-    return tuple(map(negate, value)) if isinstance(value, tuple) else -number(value, "`-`")
+    if isinstance(value, tuple):
+        spend(PER_ITEM * len(value))
+        return tuple(map(negate, value))
+    return -number(value, "`-`")
 
 
 def compare(symbol: str, left: Value, right: Value) -> bool:
+    if type(left) is int and type(right) is int and symbol in COMPARISONS:
+        return bool(COMPARISONS[symbol](left, right))
+    if isinstance(right, tuple) or (isinstance(right, frozenset) and symbol in COMPARISONS):
+        spend(2 * len(right))
     if symbol in ("in", "not in"):
         if not is_collection(right):
             hint = "Write the choices in braces: `x in {a, b}`."
@@ -177,6 +191,7 @@ def make_range(start: Value, stop: Value, step: Value, limits: Limits) -> Run:
     check_items(count, f"The range {brief(start)}..{brief(stop)}", limits)
     if isinstance(start, int) and isinstance(step, int):
         return Run(range(start, start + count * step, step))
+    spend(4 * PER_CALL * count)
     return Run(simplest(start + turn * step) for turn in range(count))
 
 

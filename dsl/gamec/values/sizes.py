@@ -8,6 +8,7 @@ from fractions import Fraction
 from gamec.limits import Limits
 from gamec.values.faults import Fault, LimitFault
 from gamec.values.kinds import Value, is_collection
+from gamec.values.work import PER_ITEM, spend
 
 DIGITS_PER_BIT = math.log10(2)
 
@@ -19,10 +20,13 @@ def check_digits(digits: float, limits: Limits) -> None:
 
 
 def checked_number(value: Value, limits: Limits) -> Value:
-    if isinstance(value, int | Fraction):
-        check_digits((max(value.numerator.bit_length(), value.denominator.bit_length()) - 1) * DIGITS_PER_BIT, limits)
-    elif isinstance(value, float) and not math.isfinite(value):
-        raise overflow()
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            raise overflow()
+    elif (bits := (abs(value.numerator) | value.denominator).bit_length()) > 3:
+        check_digits((bits - 1) * DIGITS_PER_BIT, limits)
+        if bits > 64:  # products, and the common factors of fractions, take time that grows with the square
+            spend(bits // 16 + bits * bits // (1 << 15 if type(value) is Fraction else 1 << 18))
     return value
 
 
@@ -39,14 +43,15 @@ def check_items(count: float, what: str, limits: Limits, width: int = 1) -> None
     if count * width > 10 * limits.max_items:
         message = f"{what} has {count:,} items of {width:,} values each; the limit is {10 * limits.max_items:,} values."
         raise LimitFault("too-many-items", message, "max_items")
+    spend(int(count) * (PER_ITEM + width - 1))
 
 
 def checked_collection(value: Value, limits: Limits) -> Value:
     """A collection can double with each turn of a loop by holding itself twice, so count all that it holds."""
     level, count = [value], 0
     for _ in range(limits.max_nesting):
-        count += sum(map(len, level))
-        check_items(count, "This collection", limits)
+        count += (more := sum(map(len, level)))
+        check_items(count if count > limits.max_items else more, "This collection", limits)
         level = [item for collection in level for item in collection if is_collection(item)]
         if not level:
             return value
