@@ -7,6 +7,8 @@ target is missed.
 """
 
 import argparse
+import compileall
+import importlib.util
 import json
 import os
 import subprocess
@@ -104,6 +106,12 @@ def measure(command):
     return min(timings, key=lambda timing: timing.seconds)
 
 
+def compile_bytecode():
+    """As pip does on installing, and so has done for the peers. An editable install may have none."""
+    for package in ("gamec", "gamec_grammar", "gamec_solvers"):
+        compileall.compile_dir(importlib.util.find_spec(package).submodule_search_locations[0], quiet=1)
+
+
 def peers_python(folder):
     if not (folder / "bin" / "python").exists():
         venv.create(folder, with_pip=True)
@@ -181,6 +189,7 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.tables) - tables.keys():
         parser.error(f"no such table: {', '.join(unknown)}")
+    compile_bytecode()
     results = [result for name in arguments.tables or tables for result in tables[name](arguments)]
     sys.exit(not all(results))
 
