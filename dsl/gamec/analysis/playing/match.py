@@ -1,0 +1,194 @@
+"""`gamec.play`: one game against the solution."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from contextlib import suppress
+from typing import Any, Unpack
+
+import numpy as np
+
+from gamec import program
+from gamec.analysis.playing.dealer import OVER, Dealer
+from gamec.analysis.playing.policy import MAX_STEPS, Policy, game_of, policy_of, whole_number
+from gamec.analysis.playing.watching import Event, Happening, Watcher
+from gamec.analysis.solved import SolveOptions
+from gamec.api.boundary import boundary
+from gamec.api.game import Game
+from gamec.api.solution import Solution
+from gamec.diagnostics import UsageError, usage_error
+from gamec.report.json_view import FORMAT
+from gamec.solve.naming import move_names
+from gamec.solve.request import player_named
+from gamec.suggest import choices_hint
+from gamec.values.kinds import Player, Value, to_json, to_python
+from gamec_grammar import normalise_name
+
+_ONLY_GAME = np.zeros(1, np.int64)
+
+
+def play(
+    game: Game | Solution,
+    as_player: str | None = None,
+    *,
+    seed: int | None = None,
+    equilibrium: int = 1,
+    **options: Unpack[SolveOptions],
+) -> Match:
+    """Start a game in which you pick for one player, by default the first. `options` are those of `Game.solve`."""
+    checked = game_of(game)._program
+    with boundary(game_of(game)._source):
+        seed = secrets.randbelow(10**9) if seed is None else whole_number("The seed", seed, 0)
+        you = None if as_player is None else player_named(checked, as_player)
+        if you and options.get("concept") == "safe" and options.get("player") is None:
+            options["player"] = you.name
+        policy = policy_of(game, equilibrium, options)
+        hero, others = policy.built.graph.space.sides
+        if checked.hidden and you in others and len(others) > 1:
+            message = f"In this solution the other players see what {you.name} sees, and pick as one with {you.name}."
+            raise usage_error("bad-option", message, f"Play as {hero[0].name}, or leave out --player.")
+        return Match(policy, you or hero[0], seed)
+
+
+class Match:
+    """Made by `gamec.play`. Until it is over, it tells only what your player may know."""
+
+    def __init__(self, policy: Policy, player: Player, seed: int) -> None:
+        self._policy, self._graph, self._player, self.seed = policy, policy.built.graph, player, seed
+        self._random, self._watcher = np.random.default_rng(seed), Watcher(self._graph, player)
+        self._dealer = Dealer(self._graph, 1, self._random, [self._watcher])
+        self._cell = 0  # what the solution would play here, for everyone
+        self.cut_off = False  # whether play went on for so long without you that it counts as endless
+        self._play_on()
+
+    def __repr__(self) -> str:
+        return f"<gamec.Match as {self.player}, {'over' if self.over else f'asked for {self.asked}'}>"
+
+    @property
+    def player(self) -> str:
+        return self._player.name
+
+    @property
+    def over(self) -> bool:
+        return self._node == OVER
+
+    @property
+    def asked(self) -> str | None:
+        """The variable that you pick now."""
+        if self.over:
+            return None
+        table = self._graph.table_at(self._node)
+        decide = self._graph.space.statement(table)
+        assert isinstance(decide, program.Decide)
+        name = decide.picks[table.site.movers.index(self._player.rank)].variable
+        return self._graph.space.program.shown_as.get(name, name)
+
+    @property
+    def moves(self) -> list[str]:
+        return move_names(self._moves())
+
+    @property
+    def advice(self) -> str | None:
+        """The move that a correlated equilibrium advises you to play."""
+        correlated = self._policy.equilibrium and self._policy.equilibrium.joint is not None
+        return self.moves[self._own_choice()[0]] if correlated and not self.over else None
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """The variables that matter now. Empty if the game hides anything."""
+        return {name: to_python(value) for name, value in self._state().items()}
+
+    @property
+    def seen(self) -> list[Event]:
+        return [each.event for each in self._watcher.log if each.seen]
+
+    @property
+    def unseen(self) -> list[Event]:
+        """What was hidden from you. Empty until the game is over."""
+        return [each.event for each in self._known() if not each.seen]
+
+    @property
+    def payoffs(self) -> dict[str, float] | None:
+        """By player: the total so far, or the share of the win. None while that is hidden or not yet decided."""
+        checked = self._graph.space.program
+        if not self.over and (checked.hidden or checked.by_wins):
+            return None
+        # A loser's share is 1/n less 1/n, and a winner's is the sum of two roundings.
+        payoffs = self._dealer.payoffs[:, 0].round(15) if checked.by_wins else self._dealer.payoffs[:, 0]
+        return {player.name: payoff for player, payoff in zip(checked.players, payoffs.tolist(), strict=True)}
+
+    def pick(self, move: object) -> list[Event]:
+        """Play a move, and on to your next turn or the end. Returns what you see meanwhile."""
+        with boundary(self._policy.solution._game._source):
+            if self.over:
+                raise usage_error("bad-move", "The game is over.")
+            (advised, stride), before = self._own_choice(), len(self._watcher.log)
+            self._dealer.advance(_ONLY_GAME, np.array([self._cell + (self._place(move) - advised) * stride]))
+            self._play_on()
+            return [each.event for each in self._watcher.log[before:] if each.seen]
+
+    def to_dict(self) -> dict[str, Any]:
+        answer = self._policy.solution._answer
+        return {
+            "format": FORMAT,
+            "title": answer.program.title,
+            "players": [player.name for player in answer.program.players],
+            "params": {name: to_json(value) for name, value in answer.program.params.items()},
+            "measure": answer.measure,
+            "player": self.player,
+            "seed": self.seed,
+            "over": self.over,
+            "cut_off": self.cut_off,
+            "payoffs": self.payoffs,
+            "events": [each.to_dict() for each in self._known()],
+            "warnings": [found.to_dict() for found in self._policy.solution.warnings],
+        }
+
+    @property
+    def _node(self) -> int:
+        return int(self._dealer.node[0])
+
+    def _moves(self) -> list[Value]:
+        return [] if self.over else self._graph.moves(self._node, self._player)
+
+    def _state(self) -> dict[str, Value]:
+        return {} if self.over or self._graph.space.program.hidden else self._graph.states(self._dealer.node)[0]
+
+    def _known(self) -> list[Happening]:
+        return [each for each in self._watcher.log if each.seen or self.over]
+
+    def _play_on(self) -> None:
+        for _ in range(MAX_STEPS if self._policy.may_be_endless else len(self._graph.table) + 1):
+            if self.over:
+                return
+            self._cell = int(self._policy.cells(self._dealer.node, self._random)[0])
+            if self._moves():
+                return
+            self._dealer.advance(_ONLY_GAME, np.array([self._cell]))
+        self.cut_off, self._dealer.node[0] = not self.over, OVER
+
+    def _own_choice(self) -> tuple[int, int]:
+        """Your move in the cell that was drawn, and how far apart the cells of your moves lie."""
+        order, counts = self._graph.space.order, [max(1, int(each[self._node])) for each in self._graph.move_counts]
+        stride = int(np.prod([counts[rank] for rank in order[order.index(self._player.rank) + 1 :]]))
+        return self._cell // stride % counts[self._player.rank], stride
+
+    def _numbered(self) -> bool:
+        """Whether a move can be given by its place in the list, which it can if no move looks like a number."""
+        return not any(re.fullmatch(r"-?[\d./]+", name) for name in self.moves)
+
+    def _place(self, move: object) -> int:
+        names = self.moves
+        text = normalise_name(str(move)).strip()
+        for spelling in (str, lambda name: " ".join(name.strip("\"'").casefold().split())):
+            if len(found := [place for place, name in enumerate(names) if spelling(name) == spelling(text)]) == 1:
+                return found[0]
+        if self._numbered() and re.fullmatch("[0-9]{1,9}", text) and isinstance(move, str):
+            if 1 <= int(text) <= len(names):
+                return int(text) - 1
+        else:
+            for given in (move, ", ".join(text.split())):  # a tuple may be typed as 1 2 3
+                with suppress(UsageError, ValueError):
+                    return self._moves().index(self._policy.solution._value_of("a move", given))
+        raise usage_error("bad-move", f"`{text[:60]}` is not a move here.", choices_hint(text, names, "moves"))

@@ -1,0 +1,129 @@
+"""`gamec.simulate`: sampled games."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Unpack
+
+import numpy as np
+
+from gamec.analysis.opponent import Against, read_opponent
+from gamec.analysis.playing.dealer import OVER, Dealer
+from gamec.analysis.playing.policy import MAX_STEPS, Policy, game_of, policy_of, whole_number
+from gamec.analysis.playing.tally import Lengths, Results, Tally
+from gamec.analysis.solved import SolveOptions
+from gamec.api.boundary import boundary, shielded
+from gamec.api.game import Game
+from gamec.api.solution import Solution
+from gamec.diagnostics import Diagnostic
+from gamec.report import simulation_view
+from gamec_solvers.control import Control
+
+_GAMES_AT_ONCE = 1 << 16
+_NEGLIGIBLE = 1e-15  # a discount below this leaves nothing that would show in a total
+
+
+@dataclass(frozen=True)
+class Simulation:
+    games: int
+    seed: int
+    player: str  # whose `mean` and `interval` these are
+    results: dict[str, Results]  # by player
+    lengths: Lengths
+    max_steps: int | None  # None if play cannot go on for ever, and no limit was asked for
+    cut_off: int  # games stopped at `max_steps`, which count as endless play does: a tie, or what was paid so far
+    faded: int  # games stopped because discounts had made the rest negligible
+    expected: float | None  # by the solution; None against a fixed opponent
+    opponent: str | None
+    equilibrium: int | None  # which one was played, from 1
+    warnings: list[Diagnostic]
+    solution: Solution = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return "\n".join(simulation_view.text(self))
+
+    @property
+    def mean(self) -> float:
+        return self.results[self.player].mean
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return self.results[self.player].interval
+
+    def to_dict(self) -> dict[str, Any]:
+        return simulation_view.json(self)
+
+
+def simulate(
+    game: Game | Solution,
+    games: int = 10_000,
+    *,
+    seed: int = 0,
+    against: Against | None = None,
+    max_steps: int | None = None,
+    equilibrium: int = 1,
+    **options: Unpack[SolveOptions],
+) -> Simulation:
+    """Play the solution's strategies against each other or `against` a fixed opponent, given as for `respond`.
+
+    Where play can go on for ever, a game is cut off after `max_steps`, by default 2,000. The other options are those
+    of `Game.solve`.
+    """
+    with boundary(game_of(game)._source):
+        games, seed = whole_number("The number of games", games, 1), whole_number("The seed", seed, 0)
+        max_steps = None if max_steps is None else whole_number("The limit on steps", max_steps, 1)
+        opponent = None if against is None else read_opponent(game_of(game), against, options.get("player"))
+        if opponent and options.get("concept") == "safe":
+            options["player"] = opponent.replier.name
+        policy = policy_of(game, equilibrium, options)
+        policy = policy.against(opponent) if opponent else policy
+        sampler = _Sampler(policy, seed, max_steps or (MAX_STEPS if policy.may_be_endless else None))
+        sampler.run(games, Control(progress=shielded(options.get("progress"))))
+        solution, players = policy.solution, game_of(game).players
+        player = opponent.replier.name if opponent else solution._answer.hero
+        expected = policy.equilibrium.payoffs[player] if policy.equilibrium else solution.value
+        return Simulation(
+            games=games,
+            seed=seed,
+            player=player,
+            results={name: sampler.tally.results(rank) for rank, name in enumerate(players)},
+            lengths=sampler.tally.lengths(),
+            max_steps=sampler.max_steps,
+            cut_off=sampler.cut_off,
+            faded=sampler.faded,
+            expected=None if opponent else expected,
+            opponent=opponent.name if opponent else None,
+            equilibrium=equilibrium if policy.equilibrium else None,
+            warnings=[*solution.warnings, *policy.warnings],
+            solution=solution,
+        )
+
+
+class _Sampler:
+    def __init__(self, policy: Policy, seed: int, max_steps: int | None) -> None:
+        self._policy, self._graph, self._random = policy, policy.built.graph, np.random.default_rng(seed)
+        self.max_steps, self.cut_off, self.faded = max_steps, 0, 0
+        self.tally = Tally(len(self._graph.space.program.players), float(self._graph.offset))
+        self._deciding = np.zeros(len(self._graph.table), np.bool_)
+        self._deciding[self._graph.decisions] = True
+        # Only a rule for when to stop, so the recorded payments do not reach the totals.
+        sizes = np.concatenate([abs(each.payment) for each in self._graph.payoffs.values()])
+        self._faint = _NEGLIGIBLE / max(1.0, float(sizes.max()))
+
+    def run(self, games: int, control: Control) -> None:
+        while (left := games - self.tally.count) > 0:
+            self._block(min(left, _GAMES_AT_ONCE), games, control)
+
+    def _block(self, count: int, total: int, control: Control) -> None:
+        dealer = Dealer(self._graph, count, self._random)
+        going, lengths, steps = np.arange(count), np.zeros(count, np.int64), 0
+        while len(going) and (self.max_steps is None or steps <= self.max_steps):  # leaving node 0 is no step
+            nodes = dealer.node[going]
+            lengths[going] += self._deciding[nodes]
+            dealer.advance(going, self._policy.cells(nodes, self._random))
+            going = going[dealer.node[going] != OVER]
+            faint = dealer.discount[going] < self._faint
+            going, steps, self.faded = going[~faint], steps + 1, self.faded + int(faint.sum())
+            control.report("playing", self.tally.count + count - len(going), total)
+        self.cut_off += len(going)
+        self.tally.add(dealer.payoffs, lengths)

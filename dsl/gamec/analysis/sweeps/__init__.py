@@ -1,0 +1,1 @@
+"""Solve a game at many values of its parameters. `run.sweep` is the way in."""

@@ -1,0 +1,89 @@
+"""`gamec play`."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, TextIO
+
+import typer
+from typer import Option
+
+from gamec.cli import terminal
+from gamec.cli.options import File, Output, Reading, Solving
+from gamec.cli.simulate import WhichEquilibrium
+from gamec.diagnostics import UsageError, usage_error
+from gamec.report.layout import printable
+
+if TYPE_CHECKING:
+    from gamec.analysis.playing.match import Match
+
+
+@dataclass
+class Seating:
+    """The fields are arguments of `gamec.play`."""
+
+    as_player: Annotated[str | None, Option("--as", metavar="NAME", help="Who you are. Default: the first.")] = None
+    seed: Annotated[int | None, Option(metavar="N", min=0, help="Repeat the draws of an earlier game.")] = None
+    equilibrium: WhichEquilibrium = 1
+
+
+def play(file: File, seating: Seating, output: Output, solving: Solving, reading: Reading) -> None:
+    """Play a game against its solution, seeing only what your side may see."""
+    from gamec.analysis.playing import match as matches
+    from gamec.report import match_text
+    from gamec.report.csv_view import csv_lines
+
+    if str(file) == "-":
+        raise usage_error("bad-option", "Your moves come from standard input, so the game must come from a file.")
+    game = reading.load(file)
+    with terminal.progress() as progress:
+        match = matches.play(game, **vars(seating), **vars(solving), progress=progress)
+    terminal.tell(match._policy.solution.warnings, "warning")
+    talk, status = _Talk(match, sys.stderr if output.json or output.csv else sys.stdout), 0
+    try:
+        talk.run()
+    except KeyboardInterrupt:
+        talk.say([""])
+        status = terminal.INTERRUPTED
+    talk.say(match_text.ending(match))
+    if output.json:
+        terminal.write_json(match.to_dict())
+    elif output.csv:
+        terminal.write(csv_lines(match_text.match_rows(match)))
+    raise typer.Exit(status)
+
+
+class _Talk:
+    def __init__(self, match: "Match", screen: TextIO) -> None:
+        self._match, self._screen = match, screen
+
+    def say(self, lines: Iterable[str], end: str = "\n") -> None:
+        self._screen.writelines(printable(line) + end for line in lines)
+        self._screen.flush()
+
+    def run(self) -> None:
+        from gamec.report import match_text
+
+        match = self._match
+        self.say([*match_text.opening(match), *(() if match.over else match_text.turn(match))])
+        while not match.over and (entry := self._ask(match_text.prompt(match))) is not None:
+            try:
+                events = match.pick(entry)
+            except UsageError as failure:  # so a move that is called `quit` is a move
+                if entry.casefold() in ("quit", "exit"):
+                    return
+                if entry in ("?", "help", ""):
+                    self.say(match_text.turn(match, every_move=True))
+                else:
+                    self.say(f"{found.message} {found.hint}" for found in failure.diagnostics)
+            else:
+                self.say([*match_text.happenings(events), "", *(() if match.over else match_text.turn(match))])
+
+    def _ask(self, prompt: str) -> str | None:
+        """None at the end of the input."""
+        self.say([prompt], end="")
+        line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace") if sys.stdin else ""
+        entry = line.lstrip("\ufeff").strip()
+        if not line or not (sys.stdin.isatty() and self._screen.isatty()):  # or the terminal has shown it
+            self.say([entry])
+        return entry if line else None

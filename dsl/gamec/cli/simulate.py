@@ -1,0 +1,45 @@
+"""`gamec simulate`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from gamec.cli import terminal
+from gamec.cli.options import File, Output, Reading, Solving
+
+WhichEquilibrium = Annotated[int, Option(metavar="N", min=1, help="Which equilibrium to play, if there are several.")]
+
+
+@dataclass
+class Sampling:
+    """The fields are arguments of `gamec.simulate`."""
+
+    games: Annotated[int, Option("--games", "-n", metavar="N", min=1, help="How many games to play.")] = 10_000
+    seed: Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same games.")] = 0
+    against: Annotated[
+        list[str] | None, Option(metavar="STRATEGY", help='A fixed opponent, as for respond: "P2: R=0.2, P=0.8".')
+    ] = None
+    max_steps: Annotated[
+        int | None, Option(metavar="N", min=1, help="Cut games off after this. Default: 2000, if they can be endless.")
+    ] = None
+    equilibrium: WhichEquilibrium = 1
+
+
+def simulate(file: File, sampling: Sampling, output: Output, solving: Solving, reading: Reading) -> None:
+    """Play sampled games with the solution's strategies."""
+    from gamec.analysis.playing import simulation
+    from gamec.report import simulation_view
+    from gamec.report.csv_view import csv_lines
+
+    game = reading.load(file)
+    with terminal.progress() as progress:
+        result = simulation.simulate(game, **vars(sampling), **vars(solving), progress=progress)
+    if output.json:
+        terminal.write_json(result.to_dict())
+    else:
+        terminal.tell(result.warnings, "warning")
+        terminal.write(csv_lines(simulation_view.rows(result)) if output.csv else simulation_view.text(result))
+    if result.solution.status != "optimal":
+        raise typer.Exit(terminal.APPROXIMATE)

@@ -1,0 +1,158 @@
+"""`gamec sweep`."""
+
+import sys
+import warnings
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from gamec.cli import terminal
+from gamec.cli.options import File, Output, Reading, Solving, name_and_value
+from gamec.diagnostics import Diagnostic, GameError, usage_error
+
+if TYPE_CHECKING:
+    from gamec.analysis.sweeps.results import Sweep
+    from gamec.api.game import Game
+
+Values = Annotated[
+    list[str], Argument(metavar="NAME=LIST...", help='A param and its values: stairs=1..20, "bias=0.5..0.6 step 0.01".')
+]
+Plot = Annotated[Path | None, Option(metavar="OUT", help="Also draw a curve or a heat map: a .png, .svg or .pdf file.")]
+
+# For each kind of picture, what keeps the time of day out of it.
+_PICTURES: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@dataclass
+class Searching:
+    """The fields are arguments of `gamec.sweep`."""
+
+    until: Annotated[str | None, Option(metavar="COND", help='Give the first row where, say, "value >= 0.95".')] = None
+    target: Annotated[str | None, Option(metavar="V", help="Find the param that gives this value.")] = None
+    bisect: Annotated[bool, Option("--bisect", help="Search by halves: the condition or value is monotone.")] = False
+    whole: Annotated[bool, Option("--whole", help="With --target: try whole numbers only.")] = False
+    at: Annotated[list[str] | None, Option(metavar="STATE", help='Take the value of one state: "score=(1,0)".')] = None
+
+
+@dataclass
+class Sharing:
+    workers: Annotated[int | None, Option(metavar="N", min=1, help="Processes to use. Default: one a core.")] = None
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Solve on this Dask cluster.")] = None
+
+    def arguments(self, stack: ExitStack) -> dict[str, Any]:
+        if self.scheduler is None:
+            return {"workers": self.workers}
+        from gamec.analysis.sweeps.cluster import cluster
+
+        executor, threads = stack.enter_context(cluster(self.scheduler))
+        if not threads:
+            terminal.tell([Diagnostic("no-workers", "The cluster has no workers yet. Waiting for one.")], "warning")
+        return {"executor": executor, "workers": self.workers or threads or None}
+
+
+def sweep(
+    file: File,
+    values: Values,
+    searching: Searching,
+    sharing: Sharing,
+    output: Output,
+    solving: Solving,
+    reading: Reading,
+    plot: Plot = None,
+) -> None:
+    """Solve a game over the values of its params, or search them."""
+    from gamec.analysis.sweeps import run
+    from gamec.analysis.sweeps.results import SweepInterrupted
+
+    game, swept = reading.load(file), _swept(values, reading)
+    if plot:
+        _check_plot(plot, game, swept)
+    options: dict[str, Any] = vars(solving) | vars(searching) | {"at": ", ".join(searching.at or ()) or None}
+    with ExitStack() as stack:
+        options |= sharing.arguments(stack)
+        try:
+            result = run.sweep(game, swept, **options, progress=stack.enter_context(terminal.progress()))
+        except SweepInterrupted as interruption:
+            result = interruption.sweep
+    try:
+        if plot and (result.outcome != "interrupted" or result.rows):
+            _save_plot(result, plot)
+    except GameError as failure:  # the rows may have taken hours, so they are printed all the same
+        _report(result, output)
+        terminal.tell(failure.diagnostics, "error")
+        raise typer.Exit(terminal.exit_status(failure)) from None
+    _report(result, output)
+    raise typer.Exit(_status(result))
+
+
+def _swept(values: list[str], reading: Reading) -> dict[str, str]:
+    swept: dict[str, str] = {}
+    fixed = dict(map(name_and_value, reading.set or ()))
+    for text in values:
+        if "=" not in text:
+            hint = 'Put a list that has spaces in quotes: "bias=0.5..0.6 step 0.01".'
+            raise usage_error("bad-sweep", f"`{text}` is not of the form NAME=LIST.", hint)
+        name, given = name_and_value(text)
+        if name in swept or name in fixed:
+            raise usage_error("bad-sweep", f"`{name}` is given twice.", f"List all its values at once: {name}=1,2,5.")
+        swept[name] = given
+    return swept
+
+
+def _kind(plot: Path) -> str:
+    return plot.suffix.lower().lstrip(".")
+
+
+def _check_plot(plot: Path, game: "Game", swept: dict[str, str]) -> None:
+    from gamec.analysis.sweeps.grid import Grid
+    from gamec.api.boundary import boundary
+    from gamec.report.sweep_plot import check_drawable
+
+    if _kind(plot) not in _PICTURES:
+        raise usage_error("cannot-plot", f"Cannot draw {plot}: its name must end in .png, .svg or .pdf.")
+    if not plot.parent.is_dir():
+        raise usage_error("cannot-write", f"Cannot write {plot}: there is no folder {plot.parent}.")
+    with boundary(game._source):
+        check_drawable(len(Grid(swept, game._program, game._source.limits).varying))
+
+
+def _save_plot(result: "Sweep", plot: Path) -> None:
+    from matplotlib import rc_context
+
+    figure, kind = result.plot(), _kind(plot)
+    # Without a salt, the ids in an SVG file differ from run to run.
+    with warnings.catch_warnings(record=True) as caught, rc_context({"svg.hashsalt": "gamec"}):
+        warnings.simplefilter("always")
+        with terminal.whole_file(plot) as file:
+            figure.savefig(file, format=kind, metadata=_PICTURES[kind])
+    if any("Glyph" in str(each.message) for each in caught):
+        hint = "Name a font that has them as `font.family` in a matplotlibrc file."
+        terminal.tell([Diagnostic("missing-glyphs", "The plot's font lacks some characters.", hint=hint)], "warning")
+
+
+def _report(result: "Sweep", output: Output) -> None:
+    from gamec.analysis.sweeps.results import first_of_each_kind
+    from gamec.report.csv_view import csv_lines
+    from gamec.report.sweep_text import summary_text, sweep_rows, sweep_text
+
+    if output.json:
+        terminal.write_json(result.to_dict())
+        return
+    terminal.tell(result.warnings, "warning")
+    terminal.tell(first_of_each_kind(found for row in (*result.rows, *result.doubts) for found in row.errors), "error")
+    if output.csv:
+        sys.stderr.writelines(line + "\n" for line in summary_text(result))
+    terminal.write(csv_lines(sweep_rows(result)) if output.csv else sweep_text(result))
+
+
+def _status(result: "Sweep") -> int:
+    if result.outcome == "interrupted":
+        return terminal.INTERRUPTED
+    if any(row.errors for row in result.rows) or all(row.errors for row in result.tried):
+        faulty = any(found.code == "internal" for row in result.tried for found in row.errors)
+        return terminal.FAULT if faulty else terminal.WRONG_GAME
+    return terminal.APPROXIMATE if result.doubts or any(row.status != "optimal" for row in result.rows) else 0

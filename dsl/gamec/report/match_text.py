@@ -1,0 +1,85 @@
+"""What a game against the solution says to its player, and its rows for CSV."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from gamec.analysis.playing.match import Match
+from gamec.analysis.playing.watching import Event
+from gamec.explore.story import describe_state
+from gamec.report import numbers
+from gamec.report.csv_view import Row
+from gamec.report.layout import paragraph
+from gamec.report.sweep_text import fixed_text
+from gamec.values.kinds import show
+
+_MOST_MOVES, _MOST_EVENTS = 30, 500  # listed at once
+_AT_EACH_END = 10
+
+
+def opening(match: Match) -> Iterator[str]:
+    solution = match._policy.solution
+    program = solution._answer.program
+    yield from filter(None, (program.title, fixed_text(dict(program.params))))
+    yield f"You are {match.player}. Type a move, `?` to list the moves, or `quit`."
+    if solution.status != "optimal":
+        yield "The solution that you play against is approximate."
+    yield from ("", *happenings(match.seen))
+
+
+def happenings(events: Sequence[Event]) -> list[str]:
+    """Of a very long run without a pick of yours, only the two ends."""
+    lines = [event.text for event in events]
+    if len(lines) > _MOST_EVENTS:
+        return [*lines[:_AT_EACH_END], f"({len(lines) - 2 * _AT_EACH_END:,} more events)", *lines[-_AT_EACH_END:]]
+    return lines
+
+
+def turn(match: Match, every_move: bool = False) -> Iterator[str]:
+    if state := describe_state(match._state(), show):
+        yield f"Now {state}."
+    if match.payoffs and any(match.payoffs.values()):
+        yield f"So far: {_totals(match.payoffs)}."
+    if match.advice is not None:
+        yield f"You are advised to play {match.advice}."
+    moves = [f"[{place}]\xa0{name}" for place, name in enumerate(match.moves, 1)] if match._numbered() else match.moves
+    if len(moves) > _MOST_MOVES and not every_move:
+        moves = [*moves[: _MOST_MOVES - 1], "...", moves[-1]]
+    # Spaces that cannot break keep each move on one line.
+    lines = paragraph("Moves: " + ", ".join(move.replace(" ", "\xa0") for move in moves))
+    yield from (line.replace("\xa0", " ") for line in lines)
+
+
+def prompt(match: Match) -> str:
+    return f"Your {'move' if match._policy.built.program.implied else match.asked}> "
+
+
+def ending(match: Match) -> Iterator[str]:
+    if match.unseen:
+        yield from ("Hidden from you until now:", *(f"  {line}" for line in happenings(match.unseen)))
+    if match.cut_off:
+        yield "Play has gone on for so long without you that it counts as endless."
+    if not match.over or match.payoffs is None:
+        yield "You left before the end."
+    elif match._policy.built.program.by_wins:
+        yield _winners(match.payoffs, match.player)
+    else:
+        yield f"The game is over: {_totals(match.payoffs)}."
+    yield f"To repeat the draws of this game, use --seed {match.seed}."
+
+
+def _totals(payoffs: dict[str, float]) -> str:
+    return ", ".join(f"{player} gets {numbers.short(payoff)}" for player, payoff in payoffs.items())
+
+
+def _winners(shares: dict[str, float], you: str) -> str:
+    winners = [player for player, share in shares.items() if share > min(shares.values())]
+    if len(winners) == 1:
+        return "You win." if winners == [you] else f"{winners[0]} wins."
+    return f"{' and '.join(winners)} share the win." if winners else "It is a tie."
+
+
+def match_rows(match: Match) -> Iterator[Row]:
+    yield "kind", "player", "name", "value", "seen"
+    yield from ((*each.event[:3], show(each.value), each.seen) for each in match._known())
+    yield from (("payoff", player, None, payoff, None) for player, payoff in (match.payoffs or {}).items())
