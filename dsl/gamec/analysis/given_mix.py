@@ -113,7 +113,7 @@ class _Mix:
 
     def __init__(self, built: Built, player: Player, weights: dict[Value, Fraction]) -> None:
         self._built, self._player, self._weights = built, player, weights
-        graph, self._total = built.graph, sum(weights.values())
+        graph, self._total = built.graph, sum(weights.values(), Fraction(0))
         shares = {move: max(float(weight / self._total), _LEAST) for move, weight in weights.items() if weight}
         self._counts = graph.move_counts[player.rank]
         self._shares = np.array([shares.get(move, 0.0) for move in graph.space.moves.values])[
@@ -143,7 +143,7 @@ class _Mix:
     def doubt(self) -> Diagnostic | None:
         """Probabilities should total 1, either all together or among the moves of each decision."""
         weights, total = self._weights.values(), self._total
-        if max(weights) > 1 or all(weight.denominator == 1 for weight in weights) or abs(total - 1) < 1e-9:
+        if max(weights) > 1 or all(weight.denominator == 1 for weight in weights) or math.isclose(total, 1):
             return None
         if np.allclose(self._sums[self._counts > 0] * float(total), 1, rtol=0, atol=1e-9):
             return None

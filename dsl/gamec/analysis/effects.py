@@ -1,0 +1,176 @@
+"""What turning one number does to the value."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from gamec.analysis.choice_table import ExactTable
+from gamec.analysis.knobs import Kind, Knob
+from gamec.analysis.probes import ExactReading, FloatReading, Reading, Reshaped, Subject, Unmeasured, is_small_round
+from gamec.analysis.ranging import same_moves_range
+from gamec.analysis.slopes import Estimate, one_sided_slope
+from gamec.analysis.solved import change_of_value
+from gamec.api.game import Game
+from gamec.diagnostics import GameError, InternalError
+from gamec.solve.answer import Record
+from gamec.values.faults import Fault
+
+# As shares of the number. A smaller nudge is tried when a corner or a limit lies within the larger one.
+_FLOAT_NUDGES, _EXACT_NUDGE = (Fraction(1, 10**4), Fraction(1, 10**6)), Fraction(1, 10**40)
+_NEGLIGIBLE = 1e-6
+_FAR = 10**9  # times the number: where a range with no end is checked
+_CHECKED_SHARES = tuple(
+    map(Fraction, ("1e-9", "1e-6", "0.001", "0.25", "0.5", "0.75", "0.999999"))
+)  # of the way to an end
+
+
+class Step(NamedTuple):
+    """What a finite change does. It is no slope."""
+
+    number: Fraction  # the new one
+    value: float | None  # None if the game is then wrong, or is not solved
+    change: float | None
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A slope is the change of the value for each unit of the number. It is None unless it was confirmed."""
+
+    name: str
+    kind: Kind
+    line: int | None
+    number: Fraction
+    slope: float | None = None  # if both sides agree
+    slope_below: float | None = None
+    slope_above: float | None = None
+    range: tuple[float, float] | None = None  # of the number, in which the same moves stay in use
+    steps: tuple[Step, Step] | None = None  # down and up, where slopes are missing or say nothing
+    note: str | None = None
+
+
+class Gauge:
+    def __init__(self, game: Game, subject: Subject) -> None:
+        self._subject, self._exact = subject, None
+        graph = subject.answer.graph
+        if is_small_round(graph) and not isinstance(subject.figures, Record):
+            with suppress(Unmeasured):
+                self._exact = ExactReading(subject, game)
+        self._floats = FloatReading(subject)
+        self._largest_payment = float(abs(graph.stage_game().payment).max()) or 1.0
+
+    def effect(self, knob: Knob) -> Effect:
+        effect = self._slopes(knob, Effect(knob.name, knob.kind, knob.line, knob.number))
+        # A threshold, such as a goal that lies between two scores, has a slope of 0 that says nothing.
+        if effect.note or (effect.slope == 0 and knob.kind == "param"):
+            step = _step(knob.number)
+            return replace(effect, steps=(self._stepped(knob, -step), self._stepped(knob, step)))
+        return effect
+
+    def _slopes(self, knob: Knob, effect: Effect) -> Effect:
+        program = self._subject.answer.program
+        if knob.kind != "param" and program.implied and program.by_wins:
+            return replace(effect, note="it counts towards the score")
+        try:
+            above, below = self._sides(knob)
+        except Reshaped:
+            return replace(effect, note="it changes the states or moves")
+        effect = replace(effect, slope_above=above and above.rounded(), slope_below=below and below.rounded())
+        if not above and not below and self._needs_whole_number(knob):
+            return replace(effect, note="it must be a whole number")
+        if not above or not below:
+            where = "below it" if above else "above it" if below else "on either side"
+            return replace(effect, note=f"none could be shown {where}")
+        if abs(above.slope - below.slope) <= above.doubt + below.doubt:
+            slope = min(above, below, key=lambda each: each.doubt).rounded()
+            effect = replace(effect, slope=slope, slope_above=slope, slope_below=slope)
+        return replace(effect, range=self._range(knob)) if self._exact else effect
+
+    def _sides(self, knob: Knob) -> tuple[Estimate | None, Estimate | None]:
+        subject, exact = self._subject, self._exact
+        in_floats = cache(lambda by: FloatReading(subject, knob.turned(by)) if by else self._floats)
+        tries: list[tuple[Callable[[Fraction], Reading], Fraction]] = [(in_floats, each) for each in _FLOAT_NUDGES]
+        if exact:
+            tries.insert(
+                0, (cache(lambda by: ExactReading(subject, knob.turned(by), exact) if by else exact), _EXACT_NUDGE)
+            )
+        scale = _scale(knob.number)
+        negligible = _NEGLIGIBLE * min(self._largest_payment / scale, max(1 / float(scale), 1.0))
+
+        def side(sign: int) -> Estimate | None:
+            for read, share in tries:
+                with _if_possible():
+                    found = one_sided_slope(read, sign * share * scale, negligible)
+                    if found or share == _EXACT_NUDGE:
+                        return found
+            return None
+
+        return side(1), side(-1)
+
+    def _needs_whole_number(self, knob: Knob) -> bool:
+        for by in (_FLOAT_NUDGES[-1], -_FLOAT_NUDGES[-1]):
+            with _if_possible(), suppress(Reshaped):
+                self._subject.build_alike(knob.turned(by), 0)
+                return False
+        return knob.number.denominator == 1
+
+    def _range(self, knob: Knob) -> tuple[float, float] | None:
+        """Only where the cells are linear in the number, which is checked across the range."""
+        base, scale = self._exact, _scale(knob.number)
+        assert base
+
+        def change(by: Fraction) -> ExactTable:
+            rows = zip(ExactReading(self._subject, knob.turned(by), base).table, base.table, strict=True)
+            return [[(new - old) / by for new, old in zip(*pair, strict=True)] for pair in rows]
+
+        with _if_possible(), suppress(Reshaped):
+            rate = change(_EXACT_NUDGE * scale)
+            if not (ends := same_moves_range(base.table, rate, base.answer)):
+                return None
+            reach = [_FAR * scale * (1 if end > 0 else -1) if math.isinf(end) else Fraction(end) for end in ends]
+            plainly_linear = knob.kind != "param" and self._subject.answer.program.implied
+            if plainly_linear or all(change(end * share) == rate for end in reach for share in _CHECKED_SHARES):
+                return float(knob.number + ends[0]), float(knob.number + ends[1])
+        return None
+
+    def _stepped(self, knob: Knob, by: Fraction) -> Step:
+        subject = self._subject
+        with _if_possible():
+            game = knob.turned(by)
+            task = subject.task_for(game)
+            answer = task.solve_safely(task.build(game))
+            if answer.summary.solved and subject.answer.summary.solved:
+                figures = subject.figures_of(game, answer)
+                return Step(knob.number + by, figures.value, change_of_value(subject.figures, figures)[0])
+        return Step(knob.number + by, None, None)
+
+
+@contextmanager
+def _if_possible() -> Iterator[None]:
+    """A turned game may be wrong, as with a chance above 1. That is no error in the game as written."""
+    try:
+        yield
+    except InternalError:
+        raise
+    except (GameError, Fault, Unmeasured):
+        pass
+
+
+def _scale(number: Fraction) -> Fraction:
+    """A power of ten near its size."""
+    return (
+        Fraction(10) ** round(math.log10(abs(number.numerator)) - math.log10(number.denominator))
+        if number
+        else Fraction(1)
+    )
+
+
+def _step(number: Fraction) -> Fraction:
+    """One unit of its last digit, or of its denominator."""
+    units = (Fraction(1, 10**digits) for digits in range(16))
+    return next((unit for unit in units if number % unit == 0), Fraction(1, number.denominator))

@@ -1,0 +1,135 @@
+"""How play goes when both sides follow the solution."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+import numpy as np
+
+from gamec import program
+from gamec.analysis.finding import Finding
+from gamec.analysis.solved import SolveOptions, Task, ValueAnswer, node_mixes
+from gamec.analysis.traffic import Traffic
+from gamec.api.boundary import boundary
+from gamec.api.solution import Solution, State
+from gamec.explore.graph import Graph
+from gamec.report import forecast_view
+from gamec.report.csv_view import Row
+from gamec.report.selection import Selection
+from gamec.solve.hidden_answer import HiddenAnswer
+from gamec.solve.naming import move_names
+from gamec.values.kinds import Player
+from gamec_solvers.arrays import Floats
+from gamec_solvers.stages.fixed import expected_totals
+
+if TYPE_CHECKING:
+    from gamec.api.game import Game
+
+
+class Frequency(NamedTuple):
+    times: float  # expected in one game; perhaps infinite
+    share: float | None  # of the player's picks; in the long run, if they never end
+
+
+@dataclass(frozen=True)
+class Forecast(Finding):
+    """For `player`. The chances `win`, `tie`, `loss` and `endless` total 1. A figure with no meaning is None."""
+
+    player: str
+    win: float | None
+    tie: float | None
+    loss: float | None
+    endless: float
+    length: float  # expected decisions, those made together counting once; perhaps infinite
+    received: float | None  # expected totals of the payments, discounted as the value is
+    paid: float | None
+    moves: dict[str, dict[str, Frequency]]  # by player
+    _visits: Floats = field(repr=False, compare=False)  # by decision
+
+    def visits(self, state: State | None = None, /, **variables: object) -> float:
+        """How often, on average, play comes to the decisions with these values. With no arguments, to any."""
+        with boundary(self._solution._game._source):
+            wanted = self._solution._wanted(state) | self._solution._wanted(variables)
+            return float(self._visits[self._solution._answer.matching(wanted)].sum())
+
+    def _text(self, selection: Selection) -> Iterator[str]:
+        return forecast_view.text(self, selection)
+
+    def _json(self, selection: Selection) -> dict[str, Any]:
+        return forecast_view.json(self, selection)
+
+    def _rows(self, selection: Selection) -> Iterator[Row]:
+        return forecast_view.rows(self, selection)
+
+
+def forecast(game: Game, **options: Unpack[SolveOptions]) -> Forecast:
+    """The options are those of `Game.solve`."""
+    with boundary(game._source):
+        task = Task.of(game, options)
+        answer = task.solve_for_value(task.build(game), "A forecast")
+        graph, traffic = answer.graph, Traffic(answer.graph, node_mixes(answer))
+        return Forecast(
+            Solution(game, answer),
+            answer.hero,
+            *_outcomes(graph, traffic),
+            traffic.endless(),
+            float(traffic.visits[graph.decisions].sum()),
+            *_payments(answer),
+            {player.name: _frequencies(graph, traffic, player) for player in answer.program.players},
+            _visits_by_decision(answer, traffic.visits),
+        )
+
+
+def _gains_and_losses(graph: Graph) -> tuple[Floats, Floats]:
+    payment, gross = graph.payoffs[graph.space.setup.hero]
+    size = abs(payment) if gross is None else gross
+    return np.maximum(size + payment, 0) / 2, np.maximum(size - payment, 0) / 2
+
+
+def _outcomes(graph: Graph, traffic: Traffic) -> tuple[float | None, float | None, float | None]:
+    checked, (gains, losses) = graph.space.program, _gains_and_losses(graph)
+    count = len(checked.players)
+    # Among three or more, one player's loss is a shared win, whose payment cannot be told from part of a whole one.
+    shared = count > 2 and any(
+        isinstance(each, program.End) and each.kind == "loses" for each in graph.space.code.instructions
+    )
+    if checked.by_wins and not shared:
+        wins, defeats = gains * count / (count - 1), losses * count
+    elif checked.implied and checked.zero_sum:  # one round and one payment, whose sign says who comes out ahead
+        wins, defeats = np.sign(gains), np.sign(losses)
+    else:
+        return None, None, None
+    ties = traffic.game.stop - wins - defeats
+    ties[ties <= (4 * graph.rounding + 1e-15) * traffic.game.stop] = 0
+    win, tie, loss = (min(traffic.total(each), 1.0) for each in (wins, ties, defeats))
+    return win, tie, loss
+
+
+def _payments(answer: ValueAnswer) -> tuple[float | None, float | None]:
+    if answer.program.by_wins:
+        return None, None
+    game, mixes = answer.graph.stage_game(), node_mixes(answer)
+    received, paid = (float(expected_totals(game, mixes, each)[0]) for each in _gains_and_losses(answer.graph))
+    return received, paid
+
+
+def _frequencies(graph: Graph, traffic: Traffic, player: Player) -> dict[str, Frequency]:
+    offered = np.flatnonzero(np.bincount(graph.move_numbers[player.rank]))
+    times, shares = traffic.plays(player)
+    names = move_names([graph.space.moves.values[number] for number in offered.tolist()])
+    return {
+        name: Frequency(float(times[number]), None if shares is None else float(shares[number]))
+        for name, number in zip(names, offered.tolist(), strict=True)
+    }
+
+
+def _visits_by_decision(answer: ValueAnswer, by_node: Floats) -> Floats:
+    if not isinstance(answer, HiddenAnswer):
+        return by_node[answer.graph.decisions]
+    visits = np.zeros(answer.count)
+    for side, views in enumerate(answer.names.views):
+        picking, own = views.of_node >= 0, answer.side == side
+        visits[own] = np.bincount(views.of_node[picking], by_node[picking], len(views.node))[answer.view[own]]
+    return visits

@@ -1,0 +1,82 @@
+"""How often play passes each node, cell and move when both strategies are fixed. Discounts are left out."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from gamec.explore.graph import Graph
+from gamec.values.kinds import Player
+from gamec_solvers.arrays import Floats, Indices, StageGame, starts
+from gamec_solvers.stages.fixed import visits
+from gamec_solvers.stages.steps import totals
+from gamec_solvers.stages.tables import cell_moves
+
+# Shares in the long run are those of ever longer games: two lengths that must agree, as chances of ending each step.
+_ENDINGS, _AGREEMENT = (1e-10, 1e-12), 1e-7
+
+
+class Traffic:
+    def __init__(self, graph: Graph, mixes: tuple[Floats, Floats]) -> None:
+        self._graph, self._mixes = graph, mixes
+        self.game = _undiscounted(graph)
+        self.visits = visits(self.game, mixes)  # by node
+        # Nothing is won, and play does not end, at the nodes where it stays for ever.
+        passing = np.where(np.isinf(self.visits), 0.0, self.visits).repeat(np.diff(graph.first_cell))
+        rows, columns = cell_moves(*graph.shape)
+        self._passes = passing * mixes[0][rows] * mixes[1][columns]  # by cell
+
+    def total(self, by_cell: Floats) -> float:
+        """Over the cells that are played a finite number of times."""
+        return float((self._passes * by_cell).sum())
+
+    def endless(self) -> float:
+        """The chance of coming to the nodes that are never left."""
+        game = self.game
+        entering = np.isinf(self.visits)[game.target]
+        cell = np.arange(len(game.stop)).repeat(np.diff(game.first_edge))[entering]
+        return min(self.total(totals(cell, game.weight[entering], len(game.stop))), 1.0)
+
+    def plays(self, player: Player) -> tuple[Floats, Floats | None]:
+        """By the moves' numbers: how often the player makes each, and its share of the player's picks."""
+        nodes, numbers, chances = self._choices(player)
+
+        def times(by_node: Floats) -> Floats:
+            return totals(numbers, by_node[nodes] * chances, len(self._graph.space.moves.values))
+
+        expected = times(self.visits)
+        if np.isfinite(total := expected.sum()):
+            return expected, expected / total if total else None
+        long, longer = (counts / counts.sum() for counts in map(times, self._long_visits))
+        return expected, longer.round(7) if abs(long - longer).max() <= _AGREEMENT else None
+
+    @cached_property
+    def _long_visits(self) -> list[Floats]:
+        game = self.game
+        cut = (replace(game, weight=game.weight * (1 - end), stop=game.stop * (1 - end) + end) for end in _ENDINGS)
+        return [visits(each, self._mixes) for each in cut]
+
+    def _choices(self, player: Player) -> tuple[Indices, Indices, Floats]:
+        """For each move of the player's side that is ever made: its node, the player's part in it, and its chance."""
+        graph = self._graph
+        side = int(player.rank != graph.space.setup.hero)
+        counts, own = graph.shape[side], graph.move_counts[player.rank]
+        nodes = np.arange(len(counts)).repeat(counts)
+        made = np.flatnonzero((self._mixes[side] > 0) & (own[nodes] > 0))
+        nodes = nodes[made]
+        place, team = made - starts(counts)[nodes], graph.space.sides[side]
+        for later in team[team.index(player) + 1 :]:  # whose moves vary faster
+            place //= np.maximum(graph.move_counts[later.rank][nodes], 1)
+        numbers = graph.move_numbers[player.rank][graph.first_move[player.rank][nodes] + place % own[nodes]]
+        return nodes, numbers, self._mixes[side][made]
+
+
+def _undiscounted(graph: Graph) -> StageGame:
+    game = graph.stage_game()
+    cell = np.arange(len(game.stop)).repeat(np.diff(game.first_edge))
+    faded = totals(cell, graph.chance - graph.weight, len(game.stop))
+    # `stop` is the chance of ending plus what the discount takes, so a remainder within rounding is no ending.
+    ending = game.stop - faded
+    return replace(game, weight=graph.chance, stop=np.where((faded > 0) & (ending <= 4 * graph.rounding), 0.0, ending))

@@ -1,0 +1,134 @@
+"""The reports on unused and banned moves."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from gamec.report import frame, numbers
+from gamec.report.csv_view import Row
+from gamec.report.json_view import bounds_json, finite
+from gamec.report.layout import columns, paragraph
+from gamec.report.selection import Selection
+from gamec.report.text import headline
+from gamec.suggest import listing
+
+if TYPE_CHECKING:
+    from gamec.analysis.unused import UnusedMove
+    from gamec.analysis.why import BanEffect, Reasons
+
+_MOST_MOVES = 40
+_BAN_FIGURES = ("value_with", "value_without", "change")
+_VERDICTS = {
+    "strict": "strictly dominated by",
+    "weak": "weakly dominated by",
+    "equal": "earns just the same as",
+    "none": "not dominated",
+    None: "no dominance was proved",
+}
+
+
+def json(reasons: Reasons, selection: Selection) -> dict[str, Any]:
+    ban: dict[str, Any] | None = None
+    if effect := reasons.ban:
+        ban = {name: finite(getattr(effect, name)) for name in _BAN_FIGURES}
+        ban["change_bounds"] = bounds_json(effect.change_bounds)
+    decisions = (
+        frame.place_json(record) | {"unused": list(map(_move_json, unused))}
+        for record, unused in reasons._explained(selection)
+    )
+    return frame.report_json(selection, {"ban": ban}, decisions)
+
+
+def _move_json(unused: UnusedMove) -> dict[str, Any]:
+    mix = {move: float(share) for move, share in unused.dominated_by.items()} if unused.dominated_by else None
+    return vars(unused) | {"dominated_by": mix, "shortfall_bounds": bounds_json(unused.shortfall_bounds)}
+
+
+def rows(reasons: Reasons, selection: Selection) -> Iterator[Row]:
+    names = (
+        "player",
+        "move",
+        "dominance",
+        "dominated_by",
+        "reduced_cost",
+        "shortfall",
+        "shortfall_low",
+        "shortfall_high",
+    )
+    yield "decision", "line", "state", *names, *(_BAN_FIGURES if reasons.ban else ())
+    if reasons.ban:
+        for player, moves in frame.banned(selection.answer).items():
+            yield None, None, None, player, moves, "banned", *[None] * 5, *reasons.ban[:3]
+    for record, unused in reasons._explained(selection):
+        for each in unused:
+            by = each.dominated_by and _mix(each.dominated_by, len(each.dominated_by))
+            figures = each.reduced_cost, each.shortfall, *(each.shortfall_bounds or (None, None))
+            verdict = each.player, each.move, each.dominance, by
+            yield record.id, record.line, record.where, *verdict, *figures, *[None] * (3 if reasons.ban else 0)
+
+
+def text(reasons: Reasons, selection: Selection) -> Iterator[str]:
+    answer, shown = selection.answer, False
+    yield from frame.preamble(answer)
+    yield from ["These moves are played in no equilibrium that was found."] if answer.equilibria else headline(answer)
+    yield from ("", *_ban(reasons.ban, answer.hero)) if reasons.ban else ()
+    for record, unused in reasons._explained(selection):
+        yield ""
+        yield from [frame.place_text(record)] if answer.count > 1 or record.state else []
+        yield from columns(list(_table(unused))) if unused else ["Every move is played."]
+        shown |= bool(unused)
+    if not selection.matches and not answer.equilibria and not selection.warnings[len(reasons.warnings) :]:
+        yield from ("", "Every move is played.")
+    yield from frame.more_decisions(selection, "decisions with an unused move")
+    if shown:
+        yield from ("", *_legend(selection))
+
+
+def _ban(effect: BanEffect, hero: str) -> Iterator[str]:
+    names = "Value with the banned moves", "Value without them", f"What the ban changes for {hero}"
+    return columns([(name, frame.amount(figure)) for name, figure in zip(names, effect[:3], strict=True)])
+
+
+def _table(unused: list[UnusedMove]) -> Iterator[tuple[str, str, str]]:
+    for player in dict.fromkeys(each.player for each in unused):
+        own = [each for each in unused if each.player == player]
+        yield f"{player} never plays", "Must gain" if any(each.shortfall_bounds for each in own) else "", ""
+        for each in own[:_MOST_MOVES]:
+            verdict = _VERDICTS[each.dominance] + (f" {_mix(each.dominated_by, 8)}" if each.dominated_by else "")
+            yield f"  {each.move}", _shortfall(each), verdict
+        if len(own) > _MOST_MOVES:
+            yield f"  {len(own) - _MOST_MOVES:,} others", "", "see --csv or --json"
+
+
+def _mix(mix: dict[str, Fraction], most: int) -> str:
+    if len(mix) == 1:
+        return next(iter(mix))
+    return "the mix " + listing(
+        (f"{move}={numbers.probability(float(share), share)}" for move, share in mix.items()), most
+    )
+
+
+def _shortfall(unused: UnusedMove) -> str:
+    if unused.shortfall is not None:
+        return numbers.short(unused.shortfall)
+    if not unused.shortfall_bounds:
+        return ""
+    low, high = unused.shortfall_bounds
+    return f"at least {numbers.short(low)}" if math.isinf(high) else f"{numbers.short(low)} to {numbers.short(high)}"
+
+
+def _legend(selection: Selection) -> list[str]:
+    answer = selection.answer
+    lines = [
+        "Dominated: another move, or a mix, always earns more (strictly), or never less and sometimes more (weakly)."
+    ]
+    if not answer.equilibria:
+        unit = "chance of winning" if answer.program.by_wins else "payoff"
+        lines.append(
+            f"Must gain: the {unit} to add to the move, at this decision alone, before an optimal strategy plays it. "
+            "At 0 it already earns as much as the moves in use."
+        )
+    return [line for each in lines for line in paragraph(each)]
