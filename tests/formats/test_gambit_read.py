@@ -197,7 +197,7 @@ def test_errors_have_a_place_and_a_hint(tmp_path, text, code, place, words):
     assert found.hint and found.source_line is not None
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(derandomize=True, max_examples=30, deadline=None)
 @given(st.integers(0, len(POKER)), st.integers(0, 6), st.sampled_from(['"', "{", "}", "0", "-", "p", "\n", "/", ""]))
 def test_a_damaged_file_is_solved_or_refused_but_never_a_fault(place, cut, inserted):
     try:

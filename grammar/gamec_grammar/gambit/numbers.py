@@ -18,13 +18,17 @@ _ITEM = re.compile(r"[^\s,]+")
 
 def span_of(token: Token, begin: int = 0, end: int | None = None) -> Span:
     """Of the token, or of a part of it."""
+    assert token.line and token.column
+    line, column = token.line, token.column
+    end = len(token.rstrip()) if end is None else end
+    if "\n" not in token:
+        return Span(line, column + begin, line, column + end)
 
     def place(offset: int) -> tuple[int, int]:
-        assert token.line and token.column
         breaks = token.count("\n", 0, offset)
-        return token.line + breaks, offset - token.rfind("\n", 0, offset) if breaks else token.column + offset
+        return line + breaks, offset - token.rfind("\n", 0, offset) if breaks else column + offset
 
-    return Span(*place(begin), *place(len(token.rstrip()) if end is None else end))
+    return Span(*place(begin), *place(end))
 
 
 def decimal_places(text: str) -> int | None:

@@ -50,7 +50,7 @@ def parse_gambit(text: str, max_digits: int) -> records.TableFile | records.Tree
 
 
 def _explained(failure: UnexpectedToken | UnexpectedCharacters, lines: list[str]) -> ParseError:
-    expected = failure.interactive_parser.accepts() if isinstance(failure, UnexpectedToken) else failure.allowed
+    expected = failure.interactive_parser.accepts()  # type: ignore[no-untyped-call]
     wanted = " or ".join(dict.fromkeys(words for name, words in _WORDS.items() if name in expected))
     if isinstance(failure, UnexpectedToken) and failure.token.type == "$END":
         line = max((number for number, each in enumerate(lines, 1) if each.strip()), default=1)
@@ -78,6 +78,10 @@ def _hint(lines: list[str], line: int) -> str:
 
 def _text(token: Token) -> str:
     return re.sub(r'\\(["\\])', r"\1", token[1:-1]) if "\\" in token else token[1:-1]
+
+
+def _stretch(first: Token, last: Token) -> Span:
+    return between(span_of(first), span_of(last))
 
 
 def _check_version(token: Token, version: str) -> None:
@@ -124,13 +128,13 @@ class _Records(Transformer[Token, Any]):
     def chance(self, kind: Token, _name: Token, number: Token, *rest: Any) -> records.Node:
         name, actions, outcome = rest
         infoset = records.Infoset(None, self._infoset(number), name and _text(name), *actions or (None,))
-        return records.Node(infoset, outcome, between(span_of(kind), span_of(number)))
+        return records.Node(infoset, outcome, _stretch(kind, number))
 
     def personal(self, kind: Token, _name: Token, player: Token, number: Token, *rest: Any) -> records.Node:
         name, actions, outcome = rest
         owner = self._numbers.whole(player, "A player's number")
         infoset = records.Infoset(owner, self._infoset(number), name and _text(name), actions and tuple(actions))
-        return records.Node(infoset, outcome, between(span_of(kind), span_of(number)))
+        return records.Node(infoset, outcome, _stretch(kind, number))
 
     def terminal(self, kind: Token, _name: Token, outcome: records.Outcome) -> records.Node:
         return records.Node(None, outcome, between(span_of(kind), outcome.span))

@@ -167,7 +167,8 @@ class _Reader:
             for places, value in zip(chances.places, chances.values, strict=True)
             if value and places and places >= _FEWEST_PLACES
         ]
-        if not rounded or abs(total - 1) >= sum(Fraction(1, 2 * 10**places) for places in rounded) + _FLOAT_NOISE:
+        slack = sum((Fraction(1, 2 * 10**places) for places in rounded), _FLOAT_NOISE)
+        if not rounded or abs(Fraction(total) - 1) >= slack:
             hint = "Correct them. Fractions such as 1/3 are exact."
             raise error("gambit-chances", f"These probabilities total {_decimal(total)}, not 1.", span, hint)
         self._rescaled.append((total, span))

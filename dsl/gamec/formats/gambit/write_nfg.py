@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -91,5 +90,4 @@ def _decimal(number: Value) -> str:
     if isinstance(number, int):
         return show(number)
     places = number.denominator.bit_length()
-    digits = Decimal(int(Fraction(number) * 10**places)).as_tuple()
-    return f"{Decimal(digits._replace(exponent=-places)):f}".rstrip("0").rstrip(".")
+    return f"{Decimal(f'{show(number * 10**places)}e-{places}'):f}".rstrip("0").rstrip(".")
