@@ -31,7 +31,7 @@ def test_the_reader_fixes_a_variable_and_clicks_a_cell(browse):
         mover.dispatchEvent(new Event("change"));
         const canvas = document.querySelector("canvas");
         const box = canvas.getBoundingClientRect();
-        canvas.dispatchEvent(new MouseEvent("click", { clientX: box.left + 62, clientY: box.top + 12 }));
+        canvas.dispatchEvent(new MouseEvent("click", { clientX: box.left + 70, clientY: box.top + 12 }));
     """
     page = browse(solution.to_html(), ".across=held&.up=score[1]", acts)
     assert page.text("state") == "At held = 0, mover = Bob, score[1] = 9, score[2] = 0"

@@ -1,7 +1,7 @@
 // A heat map of one number over one or two variables.
 const VALUE_RAMP = [[240, 235, 170], [130, 202, 170], [45, 145, 185], [45, 65, 145]];
 const MOVE_RAMP = [[250, 226, 190], [242, 155, 110], [200, 75, 110], [105, 45, 125]];
-const MARGIN = { left: 58, right: 12, top: 8, bottom: 42 };
+const MARGIN = { left: 66, right: 12, top: 8, bottom: 42 };
 
 function colour(ramp, share) {
   const place = share * (ramp.length - 1);
