@@ -86,7 +86,9 @@ def respond(game: Game, against: Against, **options: Unpack[SolveOptions]) -> Re
         reply.warnings += [*given.warnings, *safe.summary.warnings]
         worst = _best_reply(built, _own_strategy(reply), task.control)
         solved = all(_is_settled(each) for each in (reply, safe, worst))
-        reply.summary = replace(reply.summary, solved=solved, timed_out=not solved and task.control.expired())
+        late = not solved and task.control.expired()
+        # A best reply needs no LP, so the backend is the one that found the safe strategy.
+        reply.summary = replace(reply.summary, solver=safe.summary.solver, solved=solved, timed_out=late)
         return _compared(Solution(game, reply), opponent.name, (safe, worst), _earns(built, safe, given))
 
 
