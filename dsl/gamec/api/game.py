@@ -37,6 +37,8 @@ class Game:
         with boundary(source):
             self._tree = tree or parse(source.text, source.limits.max_nesting)
             self._program = check(self._tree, source.params, source.tables, source.limits)
+        if source.imported:
+            self._program = source.imported.added_to(self._program)
         self._lock = threading.Lock()
         self._built: dict[int, Built] = {}  # by the player whose side is taken
 
@@ -109,9 +111,12 @@ class Game:
         return "\n".join(export_lines(self, Request(to, at, options))) + "\n"
 
     def _build(self, setup: Setup, control: Control) -> Built:
+        def built() -> Built:
+            return replace(build(self._program, setup, self._source.limits, control), imported=self._source.imported)
+
         if setup.bans:
-            return build(self._program, setup, self._source.limits, control)
+            return built()
         with self._lock:
             if setup.hero not in self._built:
-                self._built[setup.hero] = build(self._program, setup, self._source.limits, control)
+                self._built[setup.hero] = built()
             return self._built[setup.hero]

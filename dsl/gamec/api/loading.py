@@ -106,10 +106,9 @@ def _from_grid(grid: Grid[Any], source: Source) -> Game:
 def _compiled(source: Source, files: TableFiles) -> Game:
     with boundary(source):
         if _GAMBIT_START.match(source.text) or Path(source.file or "").suffix.lower() in (".nfg", ".efg"):
-            from gamec.formats.gambit.game import GambitGame
             from gamec.formats.gambit.translate import translate
 
-            return GambitGame(translate(source))
+            return Game(translate(source))
         tree = parse(source.text, source.limits.max_nesting)
         return Game(replace(source, tables=files.read(tree)), tree)
 

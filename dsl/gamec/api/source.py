@@ -4,23 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gamec.diagnostics import Diagnostic
 from gamec.limits import Limits
 from gamec.tables.grid import Grid
-from gamec.values.kinds import Label
 from gamec_grammar import source_lines
 from gamec_grammar.nodes import Span
 
-
-@dataclass(frozen=True)
-class Imported:
-    """What a Gambit file has that the text and the tables made from it do not say."""
-
-    labels: tuple[Label, ...] = ()  # those in the tables' cells
-    warnings: tuple[Diagnostic, ...] = ()
-    infosets: Mapping[tuple[str, str], Span] = field(default_factory=dict)  # by player and name: where each begins
+if TYPE_CHECKING:
+    from gamec.formats.gambit.imported import Imported
 
 
 @dataclass(frozen=True)

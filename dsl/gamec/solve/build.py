@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,12 +20,16 @@ from gamec_solvers.arrays import HiddenGame
 from gamec_solvers.control import Control
 from gamec_solvers.errors import EndlessPayments
 
+if TYPE_CHECKING:
+    from gamec.formats.gambit.imported import Imported
+
 
 @dataclass(frozen=True, eq=False)
 class Built:
     graph: Graph
     views: tuple[Views, Views] | None  # by side, if the game hides something
     warnings: list[Diagnostic]
+    imported: Imported | None = None  # if the program was made from a Gambit file, and so has no lines of its own
 
     @property
     def program(self) -> Program:

@@ -34,11 +34,7 @@ class Round:
         self.moves = [move_names(built.graph.moves(node, player)) or [NO_PICK] for player in built.program.players]
 
     def solve(self, concept: str, solver: str | Backend, control: Control) -> Answer:
-        found = _SOLVERS[concept](self.form, solver, control)
-        summary = Summary(found.solver, found.verified, timed_out=found.timed_out)
-        answer = Answer(self.built.program, self.built.graph.space.setup, concept, summary, self.built.warnings)
-        answer.equilibria, answer.complete = list(map(self._named, found.equilibria)), found.complete
-        return answer
+        return RoundAnswer(self, concept, _SOLVERS[concept](self.form, solver, control))
 
     def model(self, concept: str) -> ConcreteModel:
         """For a commitment: the LP that leads the follower to the move that is best for the leader."""
@@ -47,7 +43,7 @@ class Round:
         best = commitment.solve_commitment(self.form, "auto", Control()).equilibria[0]
         return commitment.commitment_model(self.form, self.moves, int(best.mixes[1].argmax()))
 
-    def _named(self, found: results.Equilibrium) -> Equilibrium:
+    def named(self, found: results.Equilibrium) -> Equilibrium:
         return Equilibrium(
             payoffs={player: payoff + 0.0 for player, payoff in zip(self.players, found.payoffs, strict=True)},
             strategies=self._strategies([mix.tolist() for mix in found.mixes]),
@@ -80,3 +76,11 @@ class Round:
             for place, dual in np.ndenumerate(duals)
             if len(set(place)) == len(place)
         }
+
+
+class RoundAnswer(Answer):
+    def __init__(self, game: Round, concept: str, found: results.Equilibria) -> None:
+        built, summary = game.built, Summary(found.solver, found.verified, timed_out=found.timed_out)
+        super().__init__(built.program, built.graph.space.setup, concept, summary, built.warnings)
+        self.form = game.form
+        self.equilibria, self.complete = list(map(game.named, found.equilibria)), found.complete

@@ -35,6 +35,7 @@ class ViewNames:
     def __init__(self, built: Built) -> None:
         assert built.views
         self._graph, self.views, self._naming = built.graph, built.views, Naming(built.graph)
+        self._imported = built.imported
 
     def sights(self, side: int, view: int) -> list[Sight]:
         return self._graph.space.observers[side].history(int(self.views[side].knowledge[view]))
@@ -48,10 +49,18 @@ class ViewNames:
         table = self._graph.table_at(int(self.views[side].node[view]))
         decide, ranks = self._graph.space.statement(table), [player.rank for player in self._graph.space.sides[side]]
         assert isinstance(decide, program.Decide)
-        return next(pick for pick, mover in zip(decide.picks, table.site.movers, strict=True) if mover in ranks)
+        pick = next(pick for pick, mover in zip(decide.picks, table.site.movers, strict=True) if mover in ranks)
+        return replace(pick, span=self._imported.infosets[self._infoset(side, view)]) if self._imported else pick
+
+    def _infoset(self, side: int, view: int) -> tuple[str, str]:
+        """In a Gambit file's program, the last thing that a player was shown is the information set's name."""
+        return self.chooser(side, view).name, show(self.sights(side, view)[-1].value)
 
     def told(self, side: int, view: int) -> str:
         """As in "Bob, holding b = 2, after bet"."""
+        if self._imported and len(self._graph.space.sides[side]) == 1:
+            player, name = self._infoset(side, view)
+            return f"{player}, at information set {name if name.isdigit() else f'`{name}`'}"
         sights = self.sights(side, view)
         dealt = next((n for n, each in enumerate(sights) if not each.private or each.event.kind != "draw"), len(sights))
         parts = [self.chooser(side, view).name]

@@ -35,7 +35,7 @@ class StageAnswer(Answer):
         self, built: Built, concept: str | None, solution: StageSolution, control: Control, fixed: int | None = None
     ) -> None:
         """`fixed` is a side whose strategy was given."""
-        self.graph, self.solution = built.graph, solution
+        self.built, self.graph, self.solution = built, built.graph, solution
         self.game = built.graph.stage_game()
         self.count = len(self.graph.decisions)
         self._naming, self._examiner = Naming(self.graph), Examiner(self.game, solution, fixed)
@@ -101,7 +101,8 @@ class StageAnswer(Answer):
         parts = ids.tolist(), nodes.tolist(), graph.states(nodes), self._examiner.figures(nodes)
         records = []
         for id, node, state, figures, value, low, high in zip(*parts, *(each.tolist() for each in values), strict=True):
-            records.append(record := Record(id, graph.line(node), state, value=value, bounds=(low, high)))
+            line = 1 if self.built.imported else graph.line(node)
+            records.append(record := Record(id, line, state, value=value, bounds=(low, high)))
             if solution.exact:
                 record.exact_value, record.exact_strategies = solution.exact.values[node] + graph.offset, {}
                 record.value = float(record.exact_value)

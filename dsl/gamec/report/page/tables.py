@@ -7,15 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamec.diagnostics import GameError
-from gamec.limits import Limits
 from gamec.report import numbers
 from gamec.solve.answer import Answer, Record
-from gamec.solve.build import build
+from gamec.solve.equilibria import RoundAnswer
 from gamec.solve.naming import Naming
-from gamec.solve.one_round import normal_form
 from gamec.solve.stage_answer import StageAnswer
-from gamec_solvers.control import Control
 from gamec_solvers.stages.tables import stage_tables
 
 _NOISE = 1e-12  # of a table's largest cell
@@ -65,15 +61,12 @@ def stage_table(answer: StageAnswer, record: Record, room: int) -> PayoffTable |
 
 
 def round_table(answer: Answer, room: int) -> PayoffTable | None:
-    """For two players. An answer with equilibria does not keep its game, so that is built again."""
+    """For two players."""
     found, players = answer.equilibria, list(answer.equilibria[0].strategies)
     if len(players) != 2:
         return None
-    try:
-        graph = build(answer.program, answer.setup, Limits(), Control()).graph
-    except GameError:  # it needed raised limits
-        return None
-    payoffs = normal_form(graph, int(graph.decisions[0])).payoffs
+    assert isinstance(answer, RoundAnswer)
+    payoffs = answer.form.payoffs
     rows, columns = (list(found[0].strategies[player]) for player in players)
     mixes = [np.array([list(each.strategies[player].values()) for each in found]) for player in players]
 
