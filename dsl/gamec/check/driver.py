@@ -39,7 +39,7 @@ def _check(tree: nodes.File, params: Mapping[str, object], tables: Mapping[Span,
     _check_params_exist(params, param_names, names)
     grids = _grids(tree, names, tables, findings)
     declare_labels(tree, grids, names, findings)
-    if len(names.players) < 2:
+    if len(names.players) < 2 or any(found.code == "name-clash" for found in findings.errors):
         findings.stop_if_wrong()
 
     definitions = Definitions(tree, names, grids, params, limits, findings)

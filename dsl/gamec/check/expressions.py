@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeGuard
 
 from gamec import program
 from gamec.check.building import Builder, known
@@ -14,7 +14,7 @@ from gamec.program import Expr, Known
 from gamec.stack import Stack
 from gamec.suggest import did_you_mean, listing
 from gamec.values.functions import FUNCTIONS
-from gamec.values.kinds import Label, Run, Table, Value, brief, is_number, simplest
+from gamec.values.kinds import Label, Run, Table, Value, brief, simplest
 from gamec_grammar import nodes
 from gamec_grammar.nodes import Span
 
@@ -122,8 +122,26 @@ class Expressions:
         return self.builder.operation(node.span, "-x" if node.operator == "-" else "not x", [operand])
 
     def _arithmetic(self, node: nodes.Arithmetic, place: Place) -> Expr:
+        self._catch_words(node, place)
         operands = self.each(node.operands, place)
         return self.builder.build(program.Arithmetic, node.span, operands, tuple(operands), node.operators)
+
+    def _catch_words(self, node: nodes.Arithmetic, place: Place) -> None:
+        """`// note` and `double-scissors` read as arithmetic on unknown names."""
+        for left, symbol, right in zip(node.operands, node.operators, node.operands[1:], strict=False):
+            if not self._is_word(right, place):
+                continue
+            if symbol == "//" and not did_you_mean(right.text, [*self.names.variables, *self.names.definitions]):
+                message = f"`//` divides, and no number is called `{right.text}`."
+                raise self.findings.error("unknown-name", message, right.span, "A comment begins with `#`.")
+            if symbol == "-" and self._is_word(left, place) and left.span.end_column + 1 == right.span.column:
+                message = f"`-` subtracts, so `{left.text}-{right.text}` is not one name."
+                hint = f'Write `"{left.text}-{right.text}"` or `{left.text}_{right.text}`.'
+                raise self.findings.error("unknown-name", message, node.span, hint)
+
+    def _is_word(self, node: nodes.Expr, place: Place) -> TypeGuard[nodes.Name]:
+        """Whether it is a name that cannot stand for a number."""
+        return isinstance(node, nodes.Name) and node.text not in place.local and not self.names.role(node.text)
 
     def _comparison(self, node: nodes.Comparison, place: Place) -> Expr:
         last = node.operands[-1]
@@ -234,16 +252,17 @@ class Expressions:
                 raise self.findings.error("needs-two-players", message, node.span, hint)
             arguments = [*self.each(node.arguments, place), known(node.span, players)]
             return self.builder.operation(node.span, "other of", arguments)
-        self._count(node, FUNCTIONS[name].arity or max(1, len(node.arguments)), FUNCTIONS[name].usage)
+        if FUNCTIONS[name].arity or not node.arguments:
+            self._count(node, FUNCTIONS[name].arity or 2, FUNCTIONS[name].usage)
         first = node.arguments[0]
         if name in ("sum", "any", "all") and isinstance(first, nodes.Comprehension) and first.kind == "tuple":
             return self._comprehension(first, place, into=name)
         return self.builder.operation(node.span, name, self.each(node.arguments, place))
 
     def _lookup(self, node: nodes.Call, table: Expr, place: Place) -> Expr:
-        if isinstance(table, Known) and not isinstance(table.value, Table):
+        if not isinstance(table.value, Table) if isinstance(table, Known) else len(node.arguments) != 2:
             name = node.function.text
-            hint = f"To multiply, write `{name} * (…)`." if is_number(table.value) else f"To index, write `{name}[…]`."
+            hint = f"To multiply, write `{name} * (…)`. To index a tuple, write `{name}[…]`."
             raise self.findings.error("wrong-kind", f"`{name}` is not a function or a table.", node.span, hint)
         self._count(node, 2, f"{node.function.text}(row, column)")
         parts = [table, *self.each(node.arguments, place)]

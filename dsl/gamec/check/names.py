@@ -81,7 +81,7 @@ def survey(tree: nodes.File, findings: Findings) -> Names:
     declared = [each for each in tree.declarations if isinstance(each, nodes.Players)]
     for name in declared[0].names if declared else ():
         if name.text in names.players:
-            findings.error("duplicate-name", f"Two players are called `{name.text}`.", name.span)
+            findings.error("duplicate-name", f"Two players are called `{name.text}`.", name.span, "Rename one.")
         names.players.setdefault(name.text, Player(name.text, len(names.players)))
     if declared and len(declared[0].names) < 2:
         hint = f"Add an opponent, even one who never picks: `players {declared[0].names[0].text}, House`."
@@ -121,14 +121,16 @@ def declare_labels(tree: nodes.File, grids: Mapping[Span, Grid[Any]], names: Nam
     _warn_of_strangers(tree, mentions, names, findings)
 
 
-def _bare(items: Sequence[nodes.Expr], names: Names) -> list[nodes.Name]:
-    return [item for item in items if isinstance(item, nodes.Name) and not names.role(item.text)]
+def _bare(items: Sequence[nodes.Expr], names: Names, or_role: str | None = None) -> list[nodes.Name]:
+    return [item for item in items if isinstance(item, nodes.Name) and names.role(item.text) in (None, or_role)]
 
 
 def _in_declarations(tree: nodes.File, grids: Mapping[Span, Grid[Any]], names: Names) -> Iterator[_Mention]:
     for each in tree.declarations:
         if isinstance(each, nodes.Moves):
-            yield from (_Mention(name.text, name.span, each.span, True) for name in _bare(each.items, names))
+            yield from (
+                _Mention(name.text, name.span, each.span, True) for name in _bare(each.items, names, "variable")
+            )
         elif isinstance(each, nodes.Beats | nodes.Scores):
             moves = (each.winner, *each.losers) if isinstance(each, nodes.Beats) else (each.row, each.column)
             yield from (_Mention(move.text, move.span, each.span) for move in moves if isinstance(move, nodes.Name))
@@ -171,8 +173,13 @@ def _warn_of_near_twins(mentions: list[_Mention], first: dict[str, _Mention], fi
 def _warn_of_strangers(tree: nodes.File, mentions: list[_Mention], names: Names, findings: Findings) -> None:
     """A label that is declared once, among numbers or variables, may be a misspelt variable."""
     count = Counter(mention.text.casefold() for mention in mentions)
+    players = {player.casefold(): player for player in names.players}
     for _, items in _pick_lists(tree):
         bare = _bare(items, names)
+        if bare and len(bare) == len(items) and all(name.text.casefold() in players for name in bare):
+            meant = ", ".join(players[name.text.casefold()] for name in bare)
+            message = f"`{bare[0].text}` is a new label, not a player: players keep their case."
+            findings.warn("new-label", message, bare[0].span, f"For the players, write `{meant}`.")
         for name in bare if len(bare) < len(items) else ():
             if count[name.text.casefold()] == 1:
                 hint = did_you_mean(name.text, [*names.variables, *names.definitions, *names.players])

@@ -202,6 +202,7 @@ class Rules:
         earlier, where = cells.setdefault(pair, (cell, span))
         if earlier != cell:
             row, column = map(brief, pair)
-            message = f"Here {row} against {column} scores {brief(cell)}, but on line {where.line}, {brief(earlier)}."
+            message = f"Here {row} against {column} scores {brief(cell)}, "
+            message += f"but on line {where.line} it scores {brief(earlier)}."
             hint = f"Remove one of the two. To change one player's cell alone, write `{row} vs {column} scores …`."
             raise self._findings.error("contradiction", message, span, hint)

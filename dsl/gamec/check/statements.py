@@ -11,9 +11,10 @@ from gamec.check.expressions import Expressions, Place
 from gamec.check.findings import Reported
 from gamec.program import Audience, Block, Expr, Known
 from gamec.stack import Stack
-from gamec.suggest import listing
+from gamec.suggest import did_you_mean, listing
 from gamec.values.kinds import Player, describe
 from gamec_grammar import nodes
+from gamec_grammar.nodes import Span
 
 _HERE = Place(in_program=True)
 
@@ -91,6 +92,12 @@ class Statements:
         return checked
 
     def _player(self, node: nodes.Expr) -> Expr:
+        names = self._expressions.names
+        if isinstance(node, nodes.Name) and not names.role(node.text) and node.text.casefold() not in names.labels:
+            hint = did_you_mean(node.text, [*names.players, *names.variables]) or (
+                f"The players are {listing(names.players)}. A line such as `players {node.text}, …` names them."
+            )
+            raise self._findings.error("unknown-name", f"No player is called `{node.text}`.", node.span, hint)
         player = self._check(node)
         if isinstance(player, Known) and not isinstance(player.value, Player):
             hint = f"The players are {listing(each.name for each in self._players)}."
@@ -128,7 +135,12 @@ class Statements:
             if len(named := [name for name in conditions if name in condition.reads]) != 1:
                 message = f"Each `and` part of this `where` must name just one of {listing(names)}."
                 hint = "Neither player sees the other's pick, so it cannot limit their own."
-                raise self._findings.error("joint-condition", message, condition.span, hint if named else None)
+                raise self._findings.error(
+                    "joint-condition",
+                    message,
+                    condition.span,
+                    hint if named else "Test anything else with an `if` around the pick.",
+                )
             conditions[named[0]].append(condition)
         picks = []
         for player, name in zip(self._players, names, strict=True):
@@ -141,13 +153,18 @@ class Statements:
     def _together(self, node: nodes.Statement, picks: tuple[program.Pick, ...]) -> program.Decide:
         names = [pick.variable for pick in picks]
         for place, pick in enumerate(picks):
+            rest = set(names) - {pick.variable}
             if pick.variable in names[:place]:
                 message = f"Two players pick `{pick.variable}` at once."
                 self._findings.error("duplicate-name", message, pick.span, "Give each pick a variable of its own.")
-            elif pick.condition and (others := sorted(pick.condition.reads & set(names) - {pick.variable})):
+            elif pick.condition and (others := sorted(pick.condition.reads & rest)):
                 message = f"This `where` reads `{others[0]}`, which is picked at the same moment."
                 hint = "To let one player see the other's pick, write the two picks without `together`."
                 self._findings.error("joint-condition", message, pick.condition.span, hint)
+            elif isinstance(node, nodes.Together) and (others := sorted(program.reads_of([pick.items]) & rest)):
+                message = f"This list reads the old `{others[0]}`, not the one that is picked at the same moment."
+                hint = f"If that is meant, copy it first, as in `last = {others[0]}`. If not, leave out `together`."
+                self._findings.warn("old-value", message, pick.span, hint)
         return program.Decide(node.span, picks)
 
     def _draw(self, node: nodes.ChancePick) -> program.Draw:
@@ -156,10 +173,21 @@ class Statements:
         weights = None
         if node.weights:
             parts = self._expressions.each(node.weights, _HERE)
-            weights = self._builder.items(parts[0].span, parts, lone=len(parts) == 1)
-        percentages = any(map(_is_percentage, node.weights or ()))
+            span = Span(*node.weights[0].span[:2], *node.weights[-1].span[2:])
+            weights = self._builder.items(span, parts, lone=len(parts) == 1)
+        percentages = any(map(self._is_percentage, node.weights or ()))
         source = program.Clause(name, items, condition)
         return program.Draw(node.span, source, weights, percentages, self._audience(node.seen_by))
+
+    def _is_percentage(self, weight: nodes.Expr) -> bool:
+        definitions = self._expressions.names.definitions
+        while isinstance(weight, nodes.Name) and isinstance(named := definitions.get(weight.text), nodes.Constant):
+            weight = named.value
+        if isinstance(weight, nodes.Conditional):
+            return all(map(self._is_percentage, (*(result for _, result in weight.cases), weight.otherwise)))
+        if isinstance(weight, nodes.TupleDisplay):
+            return any(map(self._is_percentage, weight.items))
+        return isinstance(weight, nodes.Number) and weight.percent
 
     def _assign(self, node: nodes.Assign) -> program.Assign:
         values = self._expressions.each(node.values, _HERE)
@@ -167,7 +195,7 @@ class Statements:
             values = [self._builder.operation(node.span, "()", values)]
         if len(values) not in (1, len(node.targets)):
             message = f"This sets {len(node.targets)} variables, but gives {len(values)} values."
-            raise self._findings.error("wrong-length", message, node.span)
+            raise self._findings.error("wrong-length", message, node.span, "Give one value for each variable.")
         if any(self._expressions.names.role(target.name.text) != "variable" for target in node.targets):
             raise Reported
         targets = [
@@ -207,11 +235,3 @@ def _and_parts(condition: nodes.Expr) -> list[nodes.Expr]:
     if isinstance(condition, nodes.Logic) and condition.operator == "and":
         return [part for operand in condition.operands for part in _and_parts(operand)]
     return [condition]
-
-
-def _is_percentage(weight: nodes.Expr) -> bool:
-    if isinstance(weight, nodes.Conditional):
-        return all(map(_is_percentage, (*(result for _, result in weight.cases), weight.otherwise)))
-    if isinstance(weight, nodes.TupleDisplay):
-        return any(map(_is_percentage, weight.items))
-    return isinstance(weight, nodes.Number) and weight.percent

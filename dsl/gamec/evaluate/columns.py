@@ -39,6 +39,14 @@ class Rationals:
 
 
 @dataclass(slots=True, eq=False)
+class Ratios:
+    """Fractions that share no small denominator, such as x / y. Each is in its lowest terms."""
+
+    top: Indices
+    bottom: Indices
+
+
+@dataclass(slots=True, eq=False)
 class Reals:
     data: Floats
 
@@ -54,7 +62,7 @@ class Boxed:
     values: Sequence[Value]  # some may be unused
 
 
-Column = Const | Rationals | Reals | Tuples | Boxed
+Column = Const | Rationals | Ratios | Reals | Tuples | Boxed
 
 
 def integers(data: NDArray[Any]) -> Rationals:
@@ -78,6 +86,8 @@ def take(column: Column, rows: Indices) -> Column:
         return Boxed(column.codes.take(rows), column.values)
     if isinstance(column, Reals):
         return Reals(column.data.take(rows))
+    if isinstance(column, Ratios):
+        return Ratios(column.top.take(rows), column.bottom.take(rows))
     return Tuples(tuple(take(item, rows) for item in column.items))
 
 
@@ -125,7 +135,11 @@ def to_values(column: Column, size: int) -> list[Value]:
     if isinstance(column, Reals):
         return list(column.data.tolist())
     tops: list[Value] = column.top.tolist()
-    return tops if column.bottom == 1 else [simplest(Fraction(top, column.bottom)) for top in tops]
+    if isinstance(column, Rationals) and column.bottom == 1:
+        return tops
+    spend(3 * PER_CALL * size)
+    bottoms = column.bottom.tolist() if isinstance(column, Ratios) else [column.bottom] * size
+    return list(map(simplest, map(Fraction, tops, bottoms)))
 
 
 def distinct(columns: Sequence[Column], size: int) -> tuple[Indices, Indices]:
@@ -153,6 +167,8 @@ def _codes(column: Column) -> list[tuple[Indices, int]]:
     if isinstance(column, Reals):
         values, codes = np.unique(column.data, return_inverse=True)
         return [(codes, len(values))]
+    if isinstance(column, Ratios):
+        return _codes(Rationals(column.top, 1, 0)) + _codes(Rationals(column.bottom, 1, 0))
     top = column.top.astype(np.int64, copy=False)
     least = int(top.min())
     return [(top - least, int(top.max()) - least + 1)]
@@ -219,6 +235,7 @@ def as_rationals(column: Column) -> Rationals | None:
 
 def over_one_bottom(columns: Sequence[Column]) -> list[Rationals] | None:
     """The columns as int64 over a shared denominator, if they are rationals that fit."""
+    spend(5 * PER_CALL)
     parts, bottom = [], 1
     for column in columns:
         if (part := as_rationals(column)) is None:
@@ -237,6 +254,21 @@ def over_one_bottom(columns: Sequence[Column]) -> list[Rationals] | None:
         top = part.top.astype(np.int64, copy=False)
         result.append(Rationals(top if factor == 1 else top * factor, bottom, part.bound * factor))
     return result
+
+
+def as_ratios(column: Column, size: int) -> Ratios | None:
+    if isinstance(column, Ratios):
+        return column
+    if (rationals := as_rationals(column)) is None:
+        return None
+    parts = filled(rationals.top, size).astype(np.int64, copy=False), np.full(size, rationals.bottom)
+    return Ratios(*parts) if rationals.bottom == 1 else lowest_terms(*parts)
+
+
+def lowest_terms(top: Indices, bottom: Indices) -> Ratios:
+    spend(5 * PER_CALL + len(top))
+    common = np.gcd(top, bottom) * np.sign(bottom)
+    return Ratios(top // common, bottom // common)
 
 
 def tightened(column: Rationals) -> Rationals:
@@ -273,6 +305,12 @@ def concatenate(columns: Sequence[Column], sizes: Sequence[int]) -> Column:
         if all(map(is_truth, columns)):
             return truths(top != 0)
         return Rationals(top, parts[0].bottom, max(part.bound for part in parts))
+    if any(isinstance(column, Ratios) for column in columns):
+        ratios = [part for column, size in pieces if (part := as_ratios(column, size))]
+        if len(ratios) == len(pieces):
+            return Ratios(
+                np.concatenate([each.top for each in ratios]), np.concatenate([each.bottom for each in ratios])
+            )
     if any(isinstance(column, Tuples) for column in columns):
         items = [tuple_items(column, size) or () for column, size in pieces]
         if len(set(map(len, items))) == 1:

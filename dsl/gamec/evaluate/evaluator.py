@@ -169,6 +169,7 @@ class Evaluator:
 
     def _call(self, expr: program.Call, variables: Variables, size: int) -> Column:
         arguments = map(partial(self.column, variables=variables, size=size), expr.arguments)
+        spend(2 * PER_CALL)
         inner = dict(zip(expr.parameters, arguments, strict=True))
         try:
             return self.column(expr.body, inner, size)

@@ -14,6 +14,7 @@ from gamec.evaluate.columns import (
     Column,
     Const,
     Rationals,
+    Ratios,
     Tuples,
     concatenate,
     distinct,
@@ -73,7 +74,7 @@ def from_column(column: Column, size: int, lone: bool) -> Lists:
     """What one part of a LIST stands for."""
     if isinstance(column, Tuples) and lone:
         return joined([_single(item, size) for item in column.items])
-    if isinstance(column, Rationals | Tuples):
+    if isinstance(column, Rationals | Ratios | Tuples):
         return _single(column, size)
     (values,), inverse = (
         ([[column.value]], np.zeros(size, np.int64)) if isinstance(column, Const) else (each_distinct([column], size))

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
+from gamec.evaluate import ratios
 from gamec.evaluate.columns import (
+    FEW,
     LARGEST,
     WIDEST,
     Boxed,
     Column,
     Const,
     Rationals,
+    Ratios,
     Reals,
     Tuples,
     apply,
@@ -22,6 +26,7 @@ from gamec.evaluate.columns import (
     as_rationals,
     each_distinct,
     filled,
+    integers,
     is_truth,
     merge,
     over_one_bottom,
@@ -40,13 +45,14 @@ from gamec.values.work import PER_CALL, spend
 from gamec_solvers.arrays import Floats, Mask
 
 Quick = Callable[[Sequence[Column], int, Limits], Column | None]
+_ON_FLOATS = operators.RING | {"/": np.divide, "^": np.power}
 
 
 def to_floats(column: Column, size: int, use: str) -> Floats:
     """Each is within three roundings of the true number."""
     if isinstance(column, Reals):
         return column.data
-    if isinstance(column, Rationals):
+    if isinstance(column, (Rationals, Ratios)):
         result: Floats = column.top / column.bottom
         return result
     try:
@@ -71,15 +77,21 @@ def arithmetic(symbol: str, left: Column, right: Column, size: int, limits: Limi
         result = None
     elif isinstance(left, Tuples) or isinstance(right, Tuples):
         result = _item_by_item(symbol, left, right, size, limits)
-    elif isinstance(left, Reals) or isinstance(right, Reals) or _is_float(left) or _is_float(right):
+    elif _is_float(left) or _is_float(right) or (symbol == "^" and _is_fraction(right)):
         result = _on_floats(symbol, left, right, size)
     else:
         result = _on_rationals(symbol, left, right)
+        if not result and size > FEW:
+            result = ratios.arithmetic(symbol, left, right, size)
     return result or apply(lambda a, b: operators.arithmetic(symbol, a, b, limits), (left, right), size)
 
 
 def _is_float(column: Column) -> bool:
-    return isinstance(column, Const) and isinstance(column.value, float)
+    return isinstance(column, Reals) or (isinstance(column, Const) and isinstance(column.value, float))
+
+
+def _is_fraction(column: Column) -> bool:
+    return isinstance(column, Const) and type(column.value) is Fraction
 
 
 def _item_by_item(symbol: str, left: Column, right: Column, size: int, limits: Limits) -> Column | None:
@@ -91,12 +103,24 @@ def _item_by_item(symbol: str, left: Column, right: Column, size: int, limits: L
 
 
 def _on_floats(symbol: str, left: Column, right: Column, size: int) -> Column | None:
-    function = np.divide if symbol == "/" else operators.RING.get(symbol)
-    if function is None:
+    if symbol not in _ON_FLOATS:
         return None
+    a, b = to_floats(left, size, f"`{symbol}`"), to_floats(right, size, f"`{symbol}`")
+    return None if symbol == "^" and a.min() <= 0 else _finite(_ON_FLOATS[symbol], a, b)
+
+
+def _finite(function: Callable[..., Floats], *arguments: Floats) -> Reals | None:
+    spend(10 * PER_CALL + len(arguments[0]) // 8)
     with np.errstate(all="ignore"):
-        result = function(to_floats(left, size, f"`{symbol}`"), to_floats(right, size, f"`{symbol}`"))
+        result = function(*arguments)
     return Reals(result) if np.isfinite(result).all() else None
+
+
+def _real(
+    function: Callable[[Floats], Floats], arguments: Sequence[Column], size: int, _limits: Limits
+) -> Column | None:
+    numeric = isinstance(arguments[0], (Rationals, Ratios, Reals))
+    return _finite(function, to_floats(arguments[0], size, "This")) if numeric else None
 
 
 def _on_rationals(symbol: str, left: Column, right: Column) -> Column | None:
@@ -120,6 +144,7 @@ def _on_rationals(symbol: str, left: Column, right: Column) -> Column | None:
 
 
 def _product(symbol: str, a: Rationals | None, right: Column) -> Column | None:
+    spend(4 * PER_CALL)
     b = as_rationals(right)
     if a is None or b is None:
         return None
@@ -143,6 +168,8 @@ def compare(symbol: str, left: Column, right: Column, size: int) -> Column:
     if symbol in operators.COMPARISONS and not (isinstance(left, Const) and isinstance(right, Const)):
         if parts := over_one_bottom((left, right)):
             return truths(operators.COMPARISONS[symbol](parts[0].top, parts[1].top))
+        if Ratios in (type(left), type(right)) and (result := ratios.compare(symbol, left, right, size)):
+            return result
         if symbol in ("==", "!=") and (same := _same_tuples(left, right, size)) is not None:
             return truths(same if symbol == "==" else ~same)
     return apply(partial(operators.compare, symbol), (left, right), size)
@@ -170,11 +197,16 @@ def operate(name: str, arguments: Sequence[Column], size: int, limits: Limits) -
     return apply(partial(builtin.compute, limits=limits) if builtin.takes_limits else builtin.compute, arguments, size)
 
 
-def _on_top(function: Callable[[Any, int], Any], whole: bool) -> Quick:
+def _on_top(function: Callable[[Any, Any], Any], whole: bool) -> Quick:
     """A function of one number that never makes its numerator larger."""
 
     def quick(arguments: Sequence[Column], _size: int, _limits: Limits) -> Column | None:
-        if not isinstance(value := arguments[0], Rationals):
+        if isinstance(value := arguments[0], Ratios):
+            top = function(value.top, value.bottom)
+            return integers(top) if whole else Ratios(top, value.bottom)
+        if isinstance(value, Reals) and not whole:
+            return Reals(function(value.data, 1))
+        if not isinstance(value, Rationals):
             return None
         top = function(value.top.astype(np.int64, copy=False), value.bottom)
         return Rationals(top, 1 if whole else value.bottom, value.bound)
@@ -185,6 +217,10 @@ def _on_top(function: Callable[[Any, int], Any], whole: bool) -> Quick:
 def _extreme(choose: Any, arguments: Sequence[Column], size: int, _limits: Limits) -> Column | None:
     if len(arguments) == 1:
         arguments = arguments[0].items if isinstance(arguments[0], Tuples) else ()
+    if any(map(_is_float, arguments)) and not {Tuples, Boxed} & set(map(type, arguments)):
+        return Reals(reduce(choose, [to_floats(argument, size, "`min` or `max`") for argument in arguments]))
+    if Ratios in map(type, arguments):
+        return ratios.extreme("<" if choose is np.minimum else ">", arguments, size)
     if not arguments or any(map(is_truth, arguments)) or (parts := over_one_bottom(arguments)) is None:
         return None
     top = filled(np.asarray(reduce(choose, [part.top for part in parts])), size)
@@ -256,6 +292,9 @@ _QUICK: dict[str, Quick] = {
     "not x": lambda arguments, size, _: truths(~to_mask(arguments[0], size)),
     "min": partial(_extreme, np.minimum),
     "max": partial(_extreme, np.maximum),
+    "sqrt": partial(_real, np.sqrt),
+    "exp": partial(_real, np.exp),
+    "log": partial(_real, np.log),
     "sum": _sum,
     "len": _length,
     "()": _tuple,

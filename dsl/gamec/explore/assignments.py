@@ -11,11 +11,12 @@ from gamec.evaluate.evaluator import Evaluator, Variables, unset
 from gamec.values.faults import Fault
 from gamec.values.kinds import Value, describe
 
+Kinds = dict[str, tuple[str, int]]  # by variable: its kind, and the line that first gave it
+
 
 class Assigner:
-    def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator = evaluator
-        self._kinds: dict[str, tuple[str, int]] = {}  # by variable: its kind, and the line that first gave it
+    def __init__(self, evaluator: Evaluator, kinds: Kinds) -> None:
+        self._evaluator, self._kinds = evaluator, kinds
 
     def assign(self, statement: program.Assign, before: Variables, size: int) -> dict[str, Column]:
         values: Sequence[Column] = [self._evaluator.column(value, before, size) for value in statement.values]
@@ -45,8 +46,10 @@ class Assigner:
         return value
 
     def _check_kind(self, name: str, column: Column, size: int, line: int) -> None:
-        if isinstance(column, Boxed | Const):
-            kinds = sorted(set(map(_kind, each_distinct([column], size if isinstance(column, Boxed) else 1)[0][0])))
+        if isinstance(column, Const):
+            kinds = [_kind(column.value)]
+        elif isinstance(column, Boxed):
+            kinds = sorted(set(map(_kind, each_distinct([column], size)[0][0])))
         else:
             kinds = ["a tuple" if isinstance(column, Tuples) else "a single value"]
         for kind in kinds:

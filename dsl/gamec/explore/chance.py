@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from gamec import program
-from gamec.evaluate.columns import LARGEST, Boxed, Column, Const, Rationals, Reals, apply, take, to_values
+from gamec.evaluate.columns import LARGEST, Boxed, Column, Const, Rationals, Ratios, Reals, apply, take, to_values
 from gamec.evaluate.evaluator import Evaluator, narrowed
 from gamec.evaluate.lists import from_column
 from gamec.explore.batch import Batch, Numbers
@@ -28,7 +28,8 @@ def share_and_rest(column: Column, size: int, what: str, referee: Referee) -> tu
         slack = _SLACK if isinstance(number(value, f"A {what}"), float) else 0
         if not -slack <= value <= 1 + slack:
             hint = f"For a percentage, write `{brief(value)}%`." if 5 <= value <= 100 else None
-            raise Fault(f"bad-{what}", f"A {what} must be from 0 to 1, and this is {brief(value)}.", hint)
+            code = "bad-chance" if what == "chance" else "bad-discount"
+            raise Fault(code, f"A {what} must be from 0 to 1, and this is {brief(value)}.", hint)
         if slack:
             return min(max(value, 0.0), 1.0)
         if 0 < min(value, 1 - value) < SMALLEST:
@@ -39,8 +40,14 @@ def share_and_rest(column: Column, size: int, what: str, referee: Referee) -> tu
         top, bottom = column.value.as_integer_ratio()
         if 0 < top < bottom < LARGEST:
             return np.array([top / bottom]).repeat(size), np.array([(bottom - top) / bottom]).repeat(size)
-    if isinstance(column, Rationals) and column.top.min() >= 0 and column.top.max() <= column.bottom:
-        rest: Column = Rationals(column.bottom - column.top, column.bottom, column.bottom)
+    if isinstance(column, (Rationals, Ratios)) and column.top.min() >= 0 and (column.top <= column.bottom).all():
+        rest: Column = (
+            Ratios(column.bottom - column.top, column.bottom)
+            if isinstance(column, Ratios)
+            else Rationals(column.bottom - column.top, column.bottom, column.bottom)
+        )
+    elif isinstance(column, Reals) and column.data.min() >= 0 and column.data.max() <= 1:
+        rest = Reals(1 - column.data)
     else:
         column = apply(checked, [column], size)
         rest = apply(lambda value: 1 - value, [column], size)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def too_deep(space: Space, frontier: Sequence[StateTable]) -> LimitFault:
 
 
 def too_much_work(space: Space, cause: LimitFault) -> LimitFault:
-    message = f"{cause.message[:-1]}, with {_so_far(space)}."
+    message = f"{cause.message[:-1]}, in {_so_far(space)}." if len(space.tables) > 1 else cause.message
     return _explained(space, _largest(space.tables), cause.code, message, "max_cells", cause.span)
 
 
@@ -43,7 +44,7 @@ def too_many_cells(space: Space, stage: Stage) -> LimitFault:
     row = int(stage.cell_counts.argmax())
     moves = " by ".join(f"{each.moves.counts[row]:,} for `{each.pick.variable}`" for each in stage.options)
     message = f"The game has more than {space.limits.max_cells:,} combinations of moves, in {_so_far(space)}."
-    message += f" This decision has moves numbering {moves}." if moves else ""
+    message += f"\nThe moves here number {moves}." if moves else ""
     return _explained(space, stage.table, "too-many-cells", message, "max_cells")
 
 
@@ -60,39 +61,51 @@ def _explained(
     space: Space, table: StateTable, code: str, message: str, limit: str, span: Span | None = None
 ) -> LimitFault:
     fault = LimitFault(code, message, limit, span or space.statement(table).span)
-    counts = {name: _values_taken(table, name) for name, _ in table.site.layout if not is_hidden_variable(name)}
-    varying = sorted((name for name in counts if counts[name][0] > 1), key=lambda name: (-counts[name][0], name))
+    if not table.count:
+        return fault
+    spreads = {name: _spread(table, name) for name, _ in table.site.layout if not is_hidden_variable(name)}
+    varying = sorted((name for name in spreads if spreads[name].values > 1), key=lambda name: -spreads[name].values)
     shown = {name: space.program.shown_as.get(name, name) for name in varying}
-    latest = table.load(np.array([table.count - 1])).row()
     if varying:
-        sizes = (f"`{shown[name]}` ({counts[name][0]:,} or more values)" for name in varying)
-        fault.message += f" The states differ in {listing(sizes, 6)}."
-    if growing := [name for name in varying if counts[name][1]]:
-        name = growing[0]
-        fault.message += f" `{shown[name]}` keeps growing, and has reached {brief(latest[name])}."
-        fault.span = _last_change(space, name) or fault.span
-        fault.hint = f"Give `{shown[name]}` a limit, or end the game when it gets there. {fault.hint}"
+        sizes = (f"`{shown[name]}` ({spreads[name].values:,} or more values)" for name in varying)
+        fault.message += f"\nThe states differ in {listing(sizes, 6)}."
+    for name in varying:
+        if spreads[name].still_growing(table) and (change := _last_change(space, name)):
+            reached = brief(table.load(np.array([spreads[name].newest])).row()[name]).removesuffix(".")
+            fault.message += f"\n`{shown[name]}` keeps growing, and has reached {reached}."
+            fault.span = change
+            fault.hint = f"Give `{shown[name]}` a limit, or end the game when it gets there. {fault.hint}"
+            break
     if space.observers:
+        latest = table.load(np.array([table.count - 1])).row()
         seen = (sight.event.name for each in space.observers for sight in each.history(latest[each.variable]))
         names = listing(f"`{name}`" for name in dict.fromkeys(seen))
-        fault.message += f" In a game that hides something, all that has been seen counts too: {names}." * bool(names)
+        fault.message += f"\nIn a game that hides something, all that has been seen counts too: {names}." * bool(names)
     return fault
 
 
-def _values_taken(table: StateTable, name: str) -> tuple[int, bool]:
-    """How many values a variable has had, and whether new ones were still coming late in the search."""
-    codes = table.codes(name)[:, :: max(1, table.count // _SAMPLE)]
+class _Spread(NamedTuple):
+    values: int  # how many a variable has had
+    newest: int  # the state in which the last of them was first met
+
+    def still_growing(self, table: StateTable) -> bool:
+        return self.values > 8 and self.newest >= 0.75 * table.count
+
+
+def _spread(table: StateTable, name: str) -> _Spread:
+    stride = max(1, table.count // _SAMPLE)
+    codes = table.codes(name)[:, ::stride]
     first, _ = distinct([Rationals(part, 1, 0) for part in codes], codes.shape[1])
-    return len(first), len(first) > 8 and int(first.max()) >= 0.75 * codes.shape[1]
+    return _Spread(len(first), int(first.max()) * stride)
 
 
 def _last_change(space: Space, name: str) -> Span | None:
-    """The last line that makes the variable from its old value."""
+    """The last line in a `while` or `repeat` that sets the variable, and best of all from its old value."""
     assignments = [
         each
-        for each in space.code.instructions
-        if isinstance(each, program.Assign)
-        and any(target.name == name for target in each.targets)
-        and (each.operator or name in program.reads_of(each.values))
+        for loop in space.code.open_loops
+        for each in space.code.instructions[loop]
+        if isinstance(each, program.Assign) and any(target.name == name for target in each.targets)
     ]
-    return assignments[-1].span if assignments else None
+    changes = [each for each in assignments if each.operator or name in program.reads_of(each.values)]
+    return (changes or assignments)[-1].span if assignments else None

@@ -15,7 +15,7 @@ from gamec.evaluate.evaluator import Evaluator, Variables
 from gamec.evaluate.lists import ROOM
 from gamec.evaluate.vectorised import to_mask
 from gamec.explore import chance
-from gamec.explore.assignments import Assigner
+from gamec.explore.assignments import Assigner, Kinds
 from gamec.explore.batch import Batch, Numbers, in_halves, join, times
 from gamec.explore.knowledge import Event, Observer
 from gamec.explore.loops import DONE, Remainders
@@ -40,14 +40,19 @@ class Machine:
     """Rows split at branches and multiply at draws. They are taken in the order of the text, so they meet again."""
 
     def __init__(
-        self, lowered: code.Code, evaluator: Evaluator, remainders: Remainders, observers: Sequence[Observer]
+        self,
+        lowered: code.Code,
+        evaluator: Evaluator,
+        remainders: Remainders,
+        kinds: Kinds,
+        observers: Sequence[Observer],
     ) -> None:
         self.evaluator, self.observers = evaluator, observers
         self.referee = Referee()
         self._instructions, self._remainders = lowered.instructions, remainders
         always = frozenset(observer.variable for observer in observers)
         self._live = [names | always for names in lowered.live] if always else lowered.live
-        self._assigner = Assigner(evaluator)
+        self._assigner = Assigner(evaluator, kinds)
         self._landing = list(range(len(self._instructions)))  # by place: where jumps from there lead
         for place, jump in reversed(list(enumerate(self._instructions))):
             if isinstance(jump, code.Goto) and jump.target > place:
@@ -64,8 +69,11 @@ class Machine:
             place = min(waiting)
             batches = waiting.pop(place)
             for batch in join(batches) if len(batches) > 1 else batches:
+                room = max(batch.size, ROOM // 4)
                 for onward in in_halves(partial(self._step, place), batch):
-                    if sum([rows.size for _, rows in onward]) > max(batch.size, ROOM // 4):
+                    for _, rows in onward:
+                        room -= rows.size
+                    if room < 0:
                         self._run(onward)  # finish these before making more
                     else:
                         self._queue(onward, waiting)
@@ -207,7 +215,7 @@ class Machine:
         return apply(self._remainders.number, [items], size)
 
     def _next_for(self, turn: code.NextFor, place: int, batch: Batch) -> Onward:
-        spend(batch.size // 4)  # nothing else bounds how often these rows go round
+        spend(3 * PER_CALL + batch.size // 16)  # nothing else bounds how often these rows go round
         rest = batch.variables[turn.rest]
         if isinstance(rest, Const):
             parts = [(turn.otherwise if rest.value == DONE else place + 1, batch)]

@@ -97,6 +97,9 @@ class Picker:
                 found.append(self._options(pick, self._program.players[mover], states))
             except Fault as fault:
                 fault.span = fault.span or pick.span
+                at_once = {each.variable for each in decide.picks if each is not pick} - states.variables.keys()
+                if fault.code == "unset-variable" and at_once & program.reads_of([pick.items]):
+                    fault.hint = "It is picked at the same moment. To see it first, write the picks without `together`."
                 raise
         return found
 

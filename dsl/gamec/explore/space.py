@@ -11,6 +11,7 @@ import numpy as np
 from gamec import program
 from gamec.evaluate.columns import Const
 from gamec.evaluate.evaluator import Evaluator
+from gamec.explore.assignments import Kinds
 from gamec.explore.batch import Batch, in_halves
 from gamec.explore.knowledge import NOTHING, Observer
 from gamec.explore.loops import Remainders
@@ -20,6 +21,7 @@ from gamec.explore.referee import Referee
 from gamec.explore.states import Site, StateTable, by_layout
 from gamec.limits import Limits
 from gamec.lower.lowering import lower
+from gamec.values.work import metered
 from gamec_solvers.arrays import Indices
 
 CELLS_AT_ONCE = 1 << 16  # few enough for the columns to stay in the processor's cache
@@ -39,13 +41,15 @@ class Space:
 
     def __init__(self, checked: program.Program, setup: Setup, limits: Limits) -> None:
         self.program, self.setup, self.limits = checked, setup, limits
-        self.code = lower(checked)
+        with metered(limits):
+            self.code = lower(checked)
         hero = checked.players[setup.hero]
         self.sides = ((hero,), tuple(player for player in checked.players if player is not hero))
         self.order = tuple(player.rank for side in self.sides for player in side)
         self.observers = [Observer(side, f"side {n}") for n, side in enumerate(self.sides)] if checked.hidden else []
         self.moves = MovePool()
         self.remainders = Remainders()
+        self.kinds: Kinds = {}
         self.tables: list[StateTable] = []
         self._by_site: dict[Site, StateTable] = {}
 
@@ -76,7 +80,9 @@ class Stepper:
 
     def __init__(self, space: Space, referee: Referee, spectators: Sequence[Observer] = ()) -> None:
         self.space, self._spectators = space, spectators
-        self.machine = Machine(space.code, Evaluator(space.limits), space.remainders, [*space.observers, *spectators])
+        self.machine = Machine(
+            space.code, Evaluator(space.limits), space.remainders, space.kinds, [*space.observers, *spectators]
+        )
         self.machine.referee = referee
         self._picker = Picker(space.program, self.machine, space.moves, space.setup.bans)
         self._repeating: dict[tuple[StateTable, int], Stage] = {}  # small stages whose moves depend on no variable

@@ -14,6 +14,7 @@ from gamec.evaluate.columns import (
     Column,
     Const,
     Rationals,
+    Ratios,
     Reals,
     Tuples,
     apply,
@@ -29,7 +30,7 @@ from gamec.explore.batch import Batch
 from gamec.explore.key_index import KeyIndex
 from gamec.values.faults import float_fault
 from gamec.values.kinds import Run, Value, fingerprint, has_float, is_collection
-from gamec.values.work import spend
+from gamec.values.work import PER_CALL, spend
 from gamec_solvers.arrays import Indices
 
 # The variables that are set, each with the length of the short tuple that it holds, or 0 for any other value.
@@ -64,10 +65,11 @@ class Codebook:
         if isinstance(value, int) and abs(value) < _SMALL:
             self._only_truths &= isinstance(value, bool)
             return 2 * value
-        if is_collection(value):
-            spend(len(value))
+        spend(PER_CALL + len(value) if is_collection(value) else PER_CALL)
         if not self._floats and has_float(value):
-            raise float_fault(f"in `{self._name}`, which is part of the state")
+            fault = float_fault(f"in `{self._name}`, which is part of the state")
+            fault.hint = f"Make `{self._name}` a constant with `let`, or work it out after this pick."
+            raise fault
         code = self._codes.setdefault(fingerprint(value), 2 * len(self._values) + 1)
         if code >> 1 == len(self._values):
             self._values.append(value)
@@ -177,7 +179,7 @@ def by_layout(batch: Batch) -> Iterator[tuple[Layout, Batch]]:
                     yield from by_layout(batch.take(np.flatnonzero(each == width)))
                 return
             widths[name] = int(each[0])
-        elif isinstance(column, (Rationals, Reals)):
+        elif isinstance(column, (Rationals, Ratios, Reals)):
             widths[name] = 0
         else:
             widths[name] = width_of(column.value) if isinstance(column, Const) else len(column.items)

@@ -17,7 +17,7 @@ from gamec.lower.code import is_hidden_variable
 from gamec.values.kinds import Value, brief
 from gamec_grammar.nodes import Span
 
-_STEPS_SHOWN = 6  # at each end of a long way
+_STEPS_SHOWN = 4  # at each end of a long way
 
 
 class _Witness(Referee):
@@ -80,7 +80,7 @@ def _way_to(graph: Graph, node: int) -> list[str]:
 
     if len(steps) <= 2 * _STEPS_SHOWN + 1:
         return [told(*step) for step in steps]
-    gap = f"{len(steps) - 2 * _STEPS_SHOWN:,} more steps"
+    gap = f"({len(steps) - 2 * _STEPS_SHOWN:,} more steps)"
     return [*(told(*step) for step in steps[:_STEPS_SHOWN]), gap, *(told(*step) for step in steps[-_STEPS_SHOWN:])]
 
 
@@ -103,7 +103,10 @@ def describe_state(state: Mapping[str, Value], spell: Callable[[Value], str] = b
 
 def _lines(state: Mapping[str, Value], way: list[str]) -> list[str]:
     lines = [f"State: {text}"] if (text := describe_state(state)) else []
-    return lines + ([f"Reached by: {'; then '.join(steps)}"] if (steps := [step for step in way if step]) else [])
+    steps = [step for step in way if step]
+    if len(steps) > 2:
+        return [*lines, "Reached by:", *(f"  {step}" for step in steps)]
+    return lines + [f"Reached by: {'; then '.join(steps)}"] * bool(steps)
 
 
 def way_to_node(graph: Graph, node: int) -> list[str]:

@@ -55,14 +55,19 @@ class Code:
     live: list[frozenset[str]]  # by instruction: the variables that can still matter on arriving there
 
     @property
-    def may_loop(self) -> bool:
-        """Whether there is a `while` or `repeat`. A `for` always ends."""
-        heads = (
-            each.target
+    def open_loops(self) -> list[slice]:
+        """The instructions of each `while` and `repeat`. A `for` always ends."""
+        return [
+            slice(each.target, place)
             for place, each in enumerate(self.instructions)
-            if isinstance(each, Goto) and each.target <= place
-        )
-        return any(not isinstance(self.instructions[head + 1], NextFor) for head in heads)
+            if isinstance(each, Goto)
+            and each.target <= place
+            and not isinstance(self.instructions[each.target + 1], NextFor)
+        ]
+
+    @property
+    def may_loop(self) -> bool:
+        return bool(self.open_loops)
 
 
 def successors(instruction: Statement, place: int) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from gamec import program
 from gamec.lower.code import Branch, Flip, NextFor, StartFor, successors
 from gamec.program import Statement, reads_of
+from gamec.values.work import PER_CALL, PER_ITEM, spend
 
 _NONE: frozenset[str] = frozenset()
 
@@ -24,6 +25,7 @@ def live_variables(instructions: list[Statement], loop_variables: list[tuple[ran
         for place in reversed(range(len(instructions))):
             instruction = instructions[place]
             later = _NONE.union(*(live[after] for after in successors(instruction, place)))
+            spend(PER_CALL + PER_ITEM * len(later))
             now = reads[place] | (later - sets[place])
             if isinstance(instruction, NextFor):  # it sets nothing when the items have run out
                 now |= live[instruction.otherwise]

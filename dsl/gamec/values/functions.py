@@ -57,6 +57,7 @@ def _real(name: str, value: Value) -> float:
     if name != "exp" and value > 0 and not isinstance(value, float) and not 1e-300 < value < 1e300:
         logarithm = math.log(value.numerator) - math.log(value.denominator)  # the number itself is no float
         return logarithm if name == "log" else math.exp(logarithm / 2)
+    spend(PER_CALL)
     result: float = getattr(math, name)(value)
     return result
 
@@ -64,7 +65,7 @@ def _real(name: str, value: Value) -> float:
 def _comb(n: Value, k: Value, limits: Limits) -> Value:
     n, k = whole(n, "`comb`", 0), whole(k, "`comb`")
     check_digits(log10_comb(n, k), limits)
-    spend(PER_ITEM * max(0, min(k, n - k)))
+    spend(PER_CALL * max(0, min(k, n - k)))
     return checked_number(math.comb(n, k), limits) if 0 <= k <= n else 0
 
 
@@ -184,7 +185,7 @@ FUNCTIONS = {
 
 def _other(player: Value, players: Value) -> Value:
     if player not in players:
-        raise Fault("wrong-kind", f"`other` needs a player, not {describe(player)}.")
+        raise Fault("not-a-player", f"A player is needed here, not {describe(player)}.")
     return players[1 - player.rank]
 
 

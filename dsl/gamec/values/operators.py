@@ -89,7 +89,7 @@ def _on_collections(symbol: str, left: Value, right: Value, limits: Limits) -> V
         return tuple(arithmetic(symbol, a, b, limits) for a, b in zip(left, right, strict=True))
     hint = None
     if symbol in "+-" and isinstance(left, frozenset):
-        hint = f"Put the item in a set: `{symbol} {{{brief(right)}}}`."
+        hint = f"Put the item in braces, as in `cards {symbol} {{x}}`."
     elif isinstance(left, Run) or isinstance(right, Run):
         hint = "Write `{1..n}` for a set, to which you can add and from which you can take."
     elif symbol == "-" and isinstance(left, tuple):

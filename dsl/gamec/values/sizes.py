@@ -8,7 +8,7 @@ from fractions import Fraction
 from gamec.limits import Limits
 from gamec.values.faults import Fault, LimitFault
 from gamec.values.kinds import Value, is_collection
-from gamec.values.work import PER_ITEM, spend
+from gamec.values.work import PER_CALL, PER_ITEM, spend
 
 DIGITS_PER_BIT = math.log10(2)
 
@@ -43,7 +43,7 @@ def check_items(count: float, what: str, limits: Limits, width: int = 1) -> None
     if count * width > 10 * limits.max_items:
         message = f"{what} has {count:,} items of {width:,} values each; the limit is {10 * limits.max_items:,} values."
         raise LimitFault("too-many-items", message, "max_items")
-    spend(int(count) * (PER_ITEM + width - 1))
+    spend(int(count) * (PER_ITEM if width == 1 else 2 * PER_CALL + 2 * width))
 
 
 def checked_collection(value: Value, limits: Limits) -> Value:
