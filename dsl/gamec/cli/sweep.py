@@ -34,7 +34,7 @@ class Searching:
     until: Annotated[str | None, Option(metavar="COND", help='Give the first row where, say, "value >= 0.95".')] = None
     target: Annotated[str | None, Option(metavar="V", help="Find the param that gives this value.")] = None
     bisect: Annotated[bool, Option("--bisect", help="Search by halves: the condition or value is monotone.")] = False
-    whole: Annotated[bool, Option("--whole", help="With --target: try whole numbers only.")] = False
+    whole: Annotated[bool, Option("--whole", help="With --target: refine to whole numbers only.")] = False
     at: Annotated[list[str] | None, Option(metavar="STATE", help='Take the value of one state: "score=(1,0)".')] = None
 
 

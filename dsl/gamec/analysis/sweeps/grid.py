@@ -65,6 +65,7 @@ class Grid:
             raise usage_error("bad-sweep", "A sweep needs a parameter.", hint)
         self._limits = limits
         self.axes = [_axis(name, given, program, limits) for name, given in values.items()]
+        _check_independent(values)
         self.count = math.prod(axis.count for axis in self.axes)
 
     @property
@@ -87,6 +88,22 @@ class Grid:
             size = f"{self.count:,}" if self.count < 10**18 else "more than 10^18"
             hint = "Take larger steps, as in `1..1000 step 50`, search with --bisect, or raise --max-items."
             raise error("too-many-points", f"This sweep has {size} points; the limit is {most:,}.", hint=hint)
+
+
+def _check_independent(values: Mapping[str, object]) -> None:
+    """In `a=1..5 b=1..a`, the second list would be read once, with the `a` of the game's file."""
+    for name, given in values.items():
+        used = set(_names_in(parse_list(given))) if isinstance(given, str) else set()
+        if others := sorted(used & values.keys() - {name}):
+            message = f"The values for `{name}` cannot depend on `{others[0]}`, which is swept too."
+            raise usage_error("bad-sweep", message, "Sweep their difference or ratio instead.")
+
+
+def _names_in(part: object) -> Iterator[str]:
+    if isinstance(part, nodes.Name):
+        yield part.text
+    for inner in vars(part).values() if isinstance(part, nodes.Node) else part if isinstance(part, tuple) else ():
+        yield from _names_in(inner)
 
 
 def _axis(name: str, given: object, program: Program, limits: Limits) -> Axis:

@@ -71,7 +71,7 @@ class Processes(Executor):
             # BLAS keeps its number of threads, which decides the last digits, but its idle threads sleep at once.
             environment = {"OPENBLAS_THREAD_TIMEOUT": "4", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
             with self._lock:
-                if self._closed:
+                if self._closed or getattr(sys, "frozen", False):  # a bundled program would start itself again
                     raise NoWorker
                 self._own.process = subprocess.Popen(
                     [sys.executable, "-P", __file__],

@@ -120,7 +120,9 @@ class Aim:
             return 0.0 if self._side(row) == 0 else self._miss(self._probe(parameter(share)))
 
         root = parameter(brentq(miss, 0.0, 1.0, xtol=1e-15, maxiter=200, disp=False))
-        near = max(self._slack, 1e-12 * abs(self._miss(high) - self._miss(low)))
+        # It is a jump unless what is left at the root is small, also beside the change over the whole bracket.
+        change = abs(self._miss(high) - self._miss(low))
+        near = min(max(self._slack, 1e-12 * change), 1e-9 * change)
         simple = _simple_fractions(root, (end - begin) * _BESIDE)
         for candidate in simple:
             if self._side(row := self._at(candidate)) == 0:
