@@ -28,12 +28,12 @@ def refusal(text, **limits):
     return caught.value.diagnostics[0]
 
 
-def drawn(text, **limits):
-    """All that a user is told when solving a game."""
+def drawn(text, call, **limits):
+    """All that a user is told on checking a game and making a call."""
     try:
         game = gamec.compile(text, limits=gamec.Limits(**limits))
         found, severity = game.check(), "warning"
-        game.solve()
+        eval(call, {"game": game})
     except gamec.GameError as failure:
         found, severity = failure.diagnostics, "error"
     return "\n".join(line for each in found for line in message_lines(each, severity))

@@ -1,6 +1,7 @@
 """messages.txt holds bad programs, each with all that its author is told.
 
-A first line such as `# max_depth=50` sets limits. To write the file anew: python -m tests.language.test_messages
+A first line such as `# max_depth=50` sets limits, and one such as `# >>> game.solve(ban="P1: S")` is the call to make.
+To write the file anew: python -m tests.language.test_messages
 """
 
 import re
@@ -15,7 +16,8 @@ CASES = [case.partition("\n---\n")[::2] for case in FILE.read_text(encoding="utf
 
 
 def told(program):
-    return drawn(program, **{name: int(value) for name, value in re.findall(r"(max_\w+)=(\d+)", program)})
+    call = program.partition("# >>> ")[2].split("\n")[0] or "game.solve()"
+    return drawn(program, call, **{name: int(value) for name, value in re.findall(r"(max_\w+)=(\d+)", program)})
 
 
 @pytest.mark.parametrize(("program", "expected"), CASES, ids=range(len(CASES)))

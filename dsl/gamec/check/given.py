@@ -58,7 +58,10 @@ def _evaluated(what: str, node: nodes.Expr, expressions: Expressions) -> Value:
     if not findings.errors:
         raise Reported
     first = replace(findings.errors[0], span=None)
-    raise usage_error("bad-value", f"Cannot read the value for {what}. {first.message}", first.hint)
+    hint = first.hint
+    if hint and hint.startswith("Declare"):  # which a caller cannot do
+        hint = "Give a number, a tuple, a set, or a name from the game."
+    raise usage_error("bad-value", f"Cannot read the value for {what}. {first.message}", hint)
 
 
 class _Finished:

@@ -93,9 +93,9 @@ def take(column: Column, rows: Indices) -> Column:
 
 def from_values(values: Sequence[Value]) -> Column:
     """The column with these rows, in the quickest form that holds them."""
-    if len(values) == 1:
-        return Const(values[0])
     kinds = set(map(type, values))
+    if len(values) == 1 or (kinds == {int} and values[0] == values[-1] and len(set(values)) == 1):
+        return Const(values[0])
     if kinds == {bool}:
         return truths(np.array(values, np.bool_))
     if kinds == {float}:

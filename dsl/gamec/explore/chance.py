@@ -28,8 +28,8 @@ def share_and_rest(column: Column, size: int, what: str, referee: Referee) -> tu
         slack = _SLACK if isinstance(number(value, f"A {what}"), float) else 0
         if not -slack <= value <= 1 + slack:
             hint = f"For a percentage, write `{brief(value)}%`." if 5 <= value <= 100 else None
-            code = "bad-chance" if what == "chance" else "bad-discount"
-            raise Fault(code, f"A {what} must be from 0 to 1, and this is {brief(value)}.", hint)
+            message = f"A {what} must be from 0 to 1, and this is {brief(value)}."
+            raise Fault("bad-chance" if what == "chance" else "bad-discount", message, hint)
         if slack:
             return min(max(value, 0.0), 1.0)
         if 0 < min(value, 1 - value) < SMALLEST:

@@ -22,22 +22,23 @@ _SAMPLE = 1 << 18  # states looked at, which is plenty to see what grows
 
 def too_many_states(space: Space) -> LimitFault:
     message = f"The game has more than {space.limits.max_states:,} states."
-    return _explained(space, _largest(space.tables), "too-many-states", message, "max_states")
+    return _explained(space, _largest(space.tables), LimitFault("too-many-states", message, "max_states"))
 
 
 def too_deep(space: Space, frontier: Sequence[StateTable]) -> LimitFault:
     message = f"Play keeps coming to new states after {space.limits.max_depth:,} steps."
-    return _explained(space, _largest(frontier), "too-long", message, "max_depth")
+    return _explained(space, _largest(frontier), LimitFault("too-long", message, "max_depth"))
 
 
-def too_much_work(space: Space, cause: LimitFault) -> LimitFault:
-    message = f"{cause.message[:-1]}, in {_so_far(space)}." if len(space.tables) > 1 else cause.message
-    return _explained(space, _largest(space.tables), cause.code, message, "max_cells", cause.span)
+def too_much_work(space: Space, fault: LimitFault) -> LimitFault:
+    if len(space.tables) > 1:
+        fault.message = f"{fault.message[:-1]}, in {_so_far(space)}."
+    return _explained(space, _largest(space.tables), fault) if space.tables else fault
 
 
 def too_many_outcomes(space: Space, table: StateTable) -> LimitFault:
     message = f"The game's moves and draws have more than {space.limits.max_outcomes:,} outcomes, in {_so_far(space)}."
-    return _explained(space, table, "too-many-cells", message, "max_cells")
+    return _explained(space, table, LimitFault("too-many-cells", message, "max_cells"))
 
 
 def too_many_cells(space: Space, stage: Stage) -> LimitFault:
@@ -45,7 +46,7 @@ def too_many_cells(space: Space, stage: Stage) -> LimitFault:
     moves = " by ".join(f"{each.moves.counts[row]:,} for `{each.pick.variable}`" for each in stage.options)
     message = f"The game has more than {space.limits.max_cells:,} combinations of moves, in {_so_far(space)}."
     message += f"\nThe moves here number {moves}." if moves else ""
-    return _explained(space, stage.table, "too-many-cells", message, "max_cells")
+    return _explained(space, stage.table, LimitFault("too-many-cells", message, "max_cells"))
 
 
 def _so_far(space: Space) -> str:
@@ -57,10 +58,8 @@ def _largest(tables: Sequence[StateTable]) -> StateTable:
     return max(reversed(tables), key=lambda table: table.count)
 
 
-def _explained(
-    space: Space, table: StateTable, code: str, message: str, limit: str, span: Span | None = None
-) -> LimitFault:
-    fault = LimitFault(code, message, limit, span or space.statement(table).span)
+def _explained(space: Space, table: StateTable, fault: LimitFault) -> LimitFault:
+    fault.span = fault.span or space.statement(table).span
     if not table.count:
         return fault
     spreads = {name: _spread(table, name) for name, _ in table.site.layout if not is_hidden_variable(name)}

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from gamec import program
-from gamec.evaluate.columns import Const
+from gamec.evaluate.columns import FEW, Const, to_values
 from gamec.evaluate.evaluator import Evaluator
 from gamec.explore.assignments import Kinds
 from gamec.explore.batch import Batch, in_halves
@@ -21,11 +21,13 @@ from gamec.explore.referee import Referee
 from gamec.explore.states import Site, StateTable, by_layout
 from gamec.limits import Limits
 from gamec.lower.lowering import lower
+from gamec.values.kinds import fingerprint
 from gamec.values.work import metered
 from gamec_solvers.arrays import Indices
 
 CELLS_AT_ONCE = 1 << 16  # few enough for the columns to stay in the processor's cache
 _SMALL_STAGE = 256  # cells
+_STAGES_KEPT = 1000
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,9 @@ class Stepper:
         )
         self.machine.referee = referee
         self._picker = Picker(space.program, self.machine, space.moves, space.setup.bans)
-        self._repeating: dict[tuple[StateTable, int], Stage] = {}  # small stages whose moves depend on no variable
+        # In a long thin game, the same few moves come up level after level.
+        self._small_stages: dict[object, Stage] = {}
+        self._moves_read: dict[StateTable, list[str]] = {}
 
     def start(self) -> Batch:
         return Batch({observer.variable: Const(NOTHING) for observer in self.space.observers}, np.zeros(1, np.int64))
@@ -110,16 +114,26 @@ class Stepper:
         yield from in_halves(partial(self._stage, table), batch)
 
     def _stage(self, table: StateTable, states: Batch) -> Stage:
-        if same := self._repeating.get((table, states.size)):
+        key = self._moves_key(table, states) if states.size <= 2 * FEW else None
+        if same := self._small_stages.get(key):
             return Stage(table, states, same.options, same.cell_counts, same.cell_count, same.located)
         decide = self.space.statement(table)
         options = self._picker.options(decide, table.site.movers, states) if isinstance(decide, program.Decide) else []
         counts = cell_counts(options, states.size)
         stage = Stage(table, states, options, counts, int(counts.sum()))
-        if stage.cell_count <= _SMALL_STAGE and not any(_varies(each.pick) for each in options):
+        if key and stage.cell_count <= _SMALL_STAGE and len(self._small_stages) < _STAGES_KEPT:
             stage.located = {}
-            self._repeating[table, states.size] = stage
+            self._small_stages[key] = stage
         return stage
+
+    def _moves_key(self, table: StateTable, states: Batch) -> object:
+        """All that the legal moves depend on."""
+        if table not in self._moves_read:
+            picks = decide.picks if isinstance(decide := self.space.statement(table), program.Decide) else ()
+            reads = program.reads_of(part for pick in picks for part in (pick.items, pick.condition))
+            self._moves_read[table] = [name for name in states.variables if name in reads]
+        read = [fingerprint(tuple(to_values(states.variables[name], states.size))) for name in self._moves_read[table]]
+        return table, states.size, *read
 
     def play_cells(self, stage: Stage, cells: range) -> None:
         """Run some of a stage's cells on to the next nodes. The rows' origins count these cells from 0."""
@@ -132,10 +146,6 @@ class Stepper:
         """Run the chosen moves from some of a stage's states. The rows' origins count `rows` from 0."""
         batch = self._picker.enter(stage.states, stage.options, rows, choices)
         self.machine.run(stage.table.site.place + 1, batch)
-
-
-def _varies(pick: program.Pick) -> bool:
-    return bool(program.reads_of([pick.items]) or program.reads_of([pick.condition]) - {pick.variable})
 
 
 def chunks(count: int, size: int = CELLS_AT_ONCE) -> Iterator[range]:

@@ -19,6 +19,7 @@ from gamec.evaluate.columns import (
     Tuples,
     apply,
     apply_whole,
+    from_values,
     integers,
     is_truth,
     to_values,
@@ -85,6 +86,8 @@ class Codebook:
         return self._values[code >> 1] if code & 1 else bool(code) if self._only_truths else code >> 1
 
     def decode(self, codes: Indices) -> Column:
+        if len(codes) <= FEW:
+            return from_values(list(map(self.value, codes.tolist())))
         if codes[0] == codes[-1] and not np.count_nonzero(codes != codes[0]):
             return Const(self.value(int(codes[0])))
         if self._values:

@@ -19,6 +19,7 @@ from gamec.lower.code import (
 from gamec.lower.liveness import live_variables
 from gamec.program import Block, Expr, Known, Statement
 from gamec.stack import Stack
+from gamec.values.work import TooMuchWork
 from gamec_grammar.nodes import Span
 
 # Between two nodes, each draw multiplies the rows. Pause before going past two draws or four flips in a row.
@@ -32,7 +33,11 @@ def lower(checked: program.Program) -> Code:
     lowering.block(checked.body)
     lowering.emit(program.End(checked.body[-1].span, "stop", None))
     instructions = lowering.instructions
-    return Code(instructions, live_variables(instructions, lowering.loop_variables))
+    try:
+        return Code(instructions, live_variables(instructions, lowering.loop_variables))
+    except TooMuchWork as fault:
+        fault.message += " It has very many lines, and many variables that matter at each."
+        raise
 
 
 @dataclass
