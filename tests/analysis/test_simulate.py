@@ -115,7 +115,7 @@ def test_discounts():
 
 
 def test_endless_games_are_cut_off():
-    result = simulate(example("glico_exact", stairs=10), 50, max_steps=30)
+    result = simulate(example("glico_exact", stairs=9), 50, max_steps=30)
     assert result.cut_off > 0
     assert (result.lengths.most, result.results["P1"].ties) == (30, result.cut_off)
     assert f"{result.cut_off} of the games were cut off after 30 steps" in str(result)

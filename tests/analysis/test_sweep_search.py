@@ -134,6 +134,11 @@ def test_a_jump_is_not_a_solution(amount):
     assert sweep(paying(amount), {"a": "0..5"}, target=1.5).outcome == "jump"
 
 
+def test_a_jump_between_two_points_is_located():
+    result = sweep(paying("a + 3 * (a > 9/4)"), {"a": "0..5"}, target=4)
+    assert result.message.startswith("At about a = 2.25 the value jumps from 2.25 to 5.25.")
+
+
 def test_a_tiny_jump_is_not_a_solution():
     assert sweep(paying("(2 * (a > 7/3) - 1) / 10^12"), {"a": "0..5"}, target=0).outcome == "jump"
 

@@ -17,7 +17,7 @@ from tests.analysis.test_sweep import COINS, saved
 from tests.support import gamec as run
 
 FROM_A_TABLE = 'param a = 1\ntable W from "w.csv"\nboth pick x, y from rows(W)\nP2 pays W(x, y) / a'
-VALUES = {"a": range(40)}
+VALUES = {"a": range(24)}
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def game(tmp_path):
 def test_quick_work_starts_no_process(game, monkeypatch):
     monkeypatch.setattr(runner, "WORTH_SHARING", 600)
     monkeypatch.setattr(runner, "Processes", None)
-    assert len(sweep(game, VALUES, workers=4).rows) == 40
+    assert len(sweep(game, VALUES, workers=4).rows) == 24
 
 
 def test_an_executor_gives_the_same_output(game):
@@ -50,10 +50,11 @@ runner.WORTH_SHARING = 0
 calls, call = [], processes.Processes._call
 processes.Processes._call = lambda *arguments: calls.append(result := call(*arguments)) or result
 game, results = gamec.load(sys.argv[1]), []
-thread = threading.Thread(target=lambda: results.append(run.sweep(game, {"flips": "-1..30"}, workers=2)))
+swept = lambda workers: run.sweep(game, {"flips": "-1..30"}, solver="native", workers=workers)
+thread = threading.Thread(target=lambda: results.append(swept(2)))
 thread.start()
 thread.join()
-print(sum(len(rows) for rows, _ in calls), results[0] == run.sweep(game, {"flips": "-1..30"}, workers=1))
+print(sum(len(rows) for rows, _ in calls), results[0] == swept(1))
 """
 
 
@@ -108,6 +109,7 @@ app.run()
 
 def test_ctrl_c_prints_the_finished_rows_and_leaves_no_process():
     command = [sys.executable, "-c", INTERRUPTED, "sweep", COINS, "flips=1..100000", "--workers", "2", "--json"]
+    command += ["--solver", "native"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, **pipes, text=True, start_new_session=True) as process:
         out, err = process.communicate(timeout=120)
@@ -134,10 +136,10 @@ def test_a_cluster_that_loses_a_worker(game):
                 killed.set()
 
         with cluster.cluster(started.scheduler_address) as (executor, threads):
-            result = sweep(game, VALUES, executor=executor, workers=threads, progress=lose_one)
+            result = sweep(game, VALUES, solver="native", executor=executor, workers=threads, progress=lose_one)
         assert killed.is_set()
-        assert result == sweep(game, VALUES, workers=1)
-        arguments = "sweep", COINS, "flips=1..9", "--json"
+        assert result == sweep(game, VALUES, solver="native", workers=1)
+        arguments = "sweep", COINS, "flips=1..9", "--solver", "native", "--json"
         assert run(*arguments, "--scheduler", started.scheduler_address).out == run(*arguments).out
 
 

@@ -51,7 +51,7 @@ def turn(match: Match, every_move: bool = False) -> Iterator[str]:
 
 
 def prompt(match: Match) -> str:
-    return f"Your {'move' if match._policy.built.program.implied else match.asked}> "
+    return "Your move> " if match._policy.built.program.implied else f"Pick {match.asked}> "
 
 
 def ending(match: Match) -> Iterator[str]:

@@ -11,6 +11,7 @@ from gamec.analysis.sweeps.grid import Grid
 from gamec.analysis.sweeps.results import SweepRow, Verdict
 from gamec.analysis.sweeps.runner import Runner
 from gamec.analysis.sweeps.until import bisected, first_place
+from gamec.report.numbers import short
 from gamec.report.sweep_text import point_text, spelt, value_text
 from gamec.values.kinds import Exact, simplest
 
@@ -130,8 +131,15 @@ class Aim:
         for candidate in (Fraction(f"{float(root):.12g}"), root):
             if self._side(row := self._at(candidate)) is not None and abs(self._miss(row)) <= near:
                 return self._hit(row)
-        place = spelt(simple[0] if simple else Fraction(f"{float(root):.9g}"))
-        return self._nearest("jump", low, high, f"At about {self._name} = {place} the value jumps across")
+        return self._jump(low, high, simple[0] if simple else root)
+
+    def _jump(self, low: SweepRow, high: SweepRow, place: Fraction) -> Verdict:
+        nearby = sorted(self._solved.values(), key=lambda row: abs(self._parameter(row) - place))
+        before, after = (next(row for row in nearby if self._side(row) == self._side(end)) for end in (low, high))
+        verdict = self._nearest("jump", low, high, "So the value passes")
+        where = f"At about {self._name} = {float(place):.9g} the value jumps"
+        leap = " to ".join(short(row.value or 0) for row in (before, after))
+        return replace(verdict, message=f"{where} from {leap}. {verdict.message}")
 
     def _steps_at_an_end(self, low: SweepRow, high: SweepRow) -> bool:
         """As where the game rounds the parameter. Two points show it, where closing in would take fifty."""
@@ -148,10 +156,10 @@ class Aim:
         return overlap and self._side(one) == self._side(other)
 
     def _hit(self, row: SweepRow) -> Verdict:
-        target, point = spelt(self._target), point_text(row)
-        if row.exact_value == self._target:
-            return Verdict("exact", f"The value is exactly {target} at {point}.", row)
         assert row.bounds
+        target, point = spelt(self._target), point_text(row)
+        if row.exact_value == self._target or all(end == self._target for end in row.bounds):
+            return Verdict("exact", f"The value is exactly {target} at {point}.", row)
         error = max(abs(float(Fraction(end) - self._target)) for end in row.bounds)
         return Verdict("found", f"The value is {target} at {point}, to within {1.5 * error:.0e}.", row)
 
