@@ -12,6 +12,14 @@ from typing import TYPE_CHECKING, Any
 from gamec.version import __version__
 
 if TYPE_CHECKING:
+    from gamec.analysis.forecast import Forecast, forecast
+    from gamec.analysis.playing.match import Match, play
+    from gamec.analysis.playing.simulation import Simulation, simulate
+    from gamec.analysis.reasons.why import Reasons, why
+    from gamec.analysis.respond import Reply, respond
+    from gamec.analysis.slopes.sensitivity import Sensitivity, sensitivity
+    from gamec.analysis.sweeps.results import Sweep, SweepInterrupted, SweepRow
+    from gamec.analysis.sweeps.run import sweep
     from gamec.api.decision import Decision, Outcome
     from gamec.api.game import Game
     from gamec.api.loading import compile, from_matrix, load
@@ -25,19 +33,43 @@ __all__ = [
     "Decision",
     "Diagnostic",
     "Equilibrium",
+    "Forecast",
     "Game",
     "GameError",
     "Limits",
+    "Match",
     "Outcome",
+    "Reasons",
+    "Reply",
+    "Sensitivity",
+    "Simulation",
     "Solution",
+    "Sweep",
+    "SweepInterrupted",
+    "SweepRow",
     "__version__",
     "compile",
+    "forecast",
     "from_matrix",
     "load",
+    "play",
+    "respond",
+    "sensitivity",
+    "simulate",
+    "sweep",
+    "why",
 ]
 
 # Each name is imported when first used, so that `gamec --help` does not wait for NumPy.
 _HOMES = {
+    "gamec.analysis.forecast": ("Forecast", "forecast"),
+    "gamec.analysis.playing.match": ("Match", "play"),
+    "gamec.analysis.playing.simulation": ("Simulation", "simulate"),
+    "gamec.analysis.reasons.why": ("Reasons", "why"),
+    "gamec.analysis.respond": ("Reply", "respond"),
+    "gamec.analysis.slopes.sensitivity": ("Sensitivity", "sensitivity"),
+    "gamec.analysis.sweeps.results": ("Sweep", "SweepInterrupted", "SweepRow"),
+    "gamec.analysis.sweeps.run": ("sweep",),
     "gamec.api.decision": ("Decision", "Outcome"),
     "gamec.api.game": ("Game",),
     "gamec.api.loading": ("compile", "from_matrix", "load"),

@@ -9,9 +9,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Unpack
 
 from gamec.analysis.finding import Finding
-from gamec.analysis.opponent import Against, read_opponent
+from gamec.analysis.opponents.opponent import Against, read_opponent
+from gamec.analysis.opponents.strategy import Strategy
 from gamec.analysis.solved import SolveOptions, Task, ValueAnswer, node_mixes
-from gamec.analysis.strategy import Strategy
 from gamec.api.boundary import boundary
 from gamec.api.decision import Decision
 from gamec.api.solution import Solution, State

@@ -1,12 +1,24 @@
 """The commands, and the start and end of a run."""
 
-import os
 import sys
 from typing import Annotated
 
 import typer
 
-from gamec.cli import check, compile, solve, solvers, terminal
+from gamec.cli import (
+    check,
+    compile,
+    forecast,
+    play,
+    respond,
+    sensitivity,
+    simulate,
+    solve,
+    solvers,
+    sweep,
+    terminal,
+    why,
+)
 from gamec.cli.options import grouped
 from gamec.diagnostics import Diagnostic, GameError, InternalError, usage_error
 from gamec.version import __version__
@@ -37,6 +49,16 @@ app.command("compile-and-solve")(grouped(solve.solve))
 app.command("solve", help="Short for compile-and-solve.")(grouped(solve.solve))
 app.command("check")(grouped(check.check))
 app.command("compile")(grouped(compile.compile))
+for _command in (
+    respond.respond,
+    why.why,
+    sensitivity.sensitivity,
+    forecast.forecast,
+    sweep.sweep,
+    simulate.simulate,
+    play.play,
+):
+    app.command()(grouped(_command))
 app.command("solvers")(solvers.solvers)
 
 # Typer exports only this subclass of the error that it raises for a wrong call.
@@ -45,15 +67,7 @@ _WrongCall: type = typer.BadParameter.__mro__[1]
 
 def run() -> None:
     terminal.prepare()
-    try:
-        try:
-            status = _status()
-        finally:
-            sys.stdout.flush()
-    except BrokenPipeError:  # as after `| head`; Python would complain again on flushing at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
-    sys.exit(status)
+    sys.exit(_status())
 
 
 def _status() -> int:
@@ -63,10 +77,6 @@ def _status() -> int:
         return _fail(failure)
     except (KeyboardInterrupt, typer.Abort):
         return terminal.INTERRUPTED
-    except BrokenPipeError:
-        raise
-    except OSError as failure:
-        return _fail(usage_error("cannot-write", f"Cannot write the output: {failure.strerror}."))
     except Exception as failure:
         if not isinstance(failure, _WrongCall):
             message = f"A fault in gamec: {type(failure).__name__}: {failure}"

@@ -85,7 +85,6 @@ class Listing:
 
     at: At = None
     all: Annotated[bool, Option("--all", help="List every decision, not just the first 20.")] = False
-    html: Annotated[Path | None, Option(metavar="OUT", help="Also write the solution as one web page.")] = None
 
     @property
     def state(self) -> str | None:

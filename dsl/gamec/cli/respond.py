@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from gamec.cli import terminal
-from gamec.cli.findings import Choosing, report
-from gamec.cli.options import File, Output, Reading, Solving
+from gamec.cli.findings import report
+from gamec.cli.options import File, Listing, Output, Reading, Solving
 
 Against = Annotated[
     list[str],
@@ -14,13 +14,11 @@ Against = Annotated[
 ]
 
 
-def respond(
-    file: File, against: Against, choosing: Choosing, output: Output, solving: Solving, reading: Reading
-) -> None:
+def respond(file: File, against: Against, listing: Listing, output: Output, solving: Solving, reading: Reading) -> None:
     """Find the best reply to a fixed opponent, what it gains and what it risks."""
     from gamec.analysis.respond import respond as analyse
 
     game = reading.load(file)
     with terminal.progress() as progress:
         finding = analyse(game, against, **vars(solving), progress=progress)
-    report(finding, choosing, output)
+    report(finding, listing, output)

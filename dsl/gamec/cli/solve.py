@@ -1,6 +1,7 @@
 """`gamec compile-and-solve`."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,23 +11,25 @@ from gamec.cli.options import File, Listing, Output, Reading, Solving
 if TYPE_CHECKING:
     from gamec.api.solution import Solution
 
+Html = Annotated[Path | None, typer.Option(metavar="OUT", help="Also write the solution as one web page.")]
 
-def solve(file: File, listing: Listing, output: Output, solving: Solving, reading: Reading) -> None:
+
+def solve(file: File, listing: Listing, output: Output, solving: Solving, reading: Reading, html: Html = None) -> None:
     """Solve a game: its value, optimal strategies, duals and bounds."""
     game = reading.load(file)
     with terminal.progress() as progress:
         solution = game.solve(**vars(solving), progress=progress)
-    report(solution, listing, output)
+    if html:
+        terminal.write([solution.to_html(at=listing.state)], html)
+    _report(solution, listing, output)
 
 
-def report(solution: "Solution", listing: Listing, output: Output) -> None:
+def _report(solution: "Solution", listing: Listing, output: Output) -> None:
     from gamec.api.boundary import boundary
     from gamec.report import csv_view, json_view, text
 
     with boundary(solution._game._source):
         selection = solution._select(listing.state, listing.all)
-    if listing.html:
-        terminal.write([solution.to_html(at=listing.state)], listing.html)
     if output.json:
         terminal.write_json(json_view.solution_json(selection))
     else:

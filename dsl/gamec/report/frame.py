@@ -1,4 +1,4 @@
-"""What the reports of the analyses share: their first lines and keys, and how they name a decision."""
+"""What the reports share: their first lines and keys, and how they name a decision."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import Any
 from gamec.report import numbers
 from gamec.report.json_view import decision_json, solution_json
 from gamec.report.selection import Selection
+from gamec.report.words import fixed_text
 from gamec.solve.answer import Answer, Record
 from gamec.values.kinds import show
 
@@ -17,9 +18,7 @@ _PLACE_KEYS = ("id", "line", "state", "seen", "description")
 
 def preamble(answer: Answer) -> Iterator[str]:
     program = answer.program
-    yield from [program.title] if program.title else []
-    if program.params:
-        yield "With " + ", ".join(f"{name} = {show(value)}" for name, value in program.params.items())
+    yield from filter(None, (program.title, fixed_text(program.params)))
     yield from (f"{player} may not play {moves}" for player, moves in banned(answer).items())
 
 

@@ -10,7 +10,8 @@ from typing import Any
 
 from gamec.report.selection import Selection
 from gamec.solve.answer import Equilibrium, Record
-from gamec.values.kinds import show, to_json
+from gamec.values.kinds import Value, show, to_json
+from gamec_grammar import spell
 
 FORMAT = 1
 
@@ -23,7 +24,7 @@ def solution_json(selection: Selection) -> dict[str, Any]:
         "format": FORMAT,
         "title": program.title,
         "players": [player.name for player in program.players],
-        "params": {name: to_json(value) for name, value in program.params.items()},
+        **params_json(program.params),
         "measure": answer.measure,
         "concept": answer.concept,
         "player": answer.hero,
@@ -86,6 +87,18 @@ def _equilibrium_json(equilibrium: Equilibrium) -> dict[str, Any]:
             {"player": key[0], "moves": list(key[1:]), "dual": dual} for key, dual in equilibrium.duals.items()
         ]
     return entry
+
+
+def params_json(params: Mapping[str, Value]) -> dict[str, Any]:
+    """As numbers, to plot or compare, and as text that `--set` reads back exactly."""
+
+    def plain(value: Value) -> Any:
+        return float(value) if isinstance(value, Fraction) and abs(value) < sys.float_info.max else to_json(value)
+
+    return {
+        "params": {name: plain(value) for name, value in params.items()},
+        "exact_params": {name: show(value, spell) for name, value in params.items()},
+    }
 
 
 def finite(number: float | None) -> float | None:

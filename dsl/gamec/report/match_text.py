@@ -10,7 +10,7 @@ from gamec.explore.story import describe_state
 from gamec.report import numbers
 from gamec.report.csv_view import Row
 from gamec.report.layout import paragraph
-from gamec.report.sweep_text import fixed_text
+from gamec.report.words import fixed_text
 from gamec.values.kinds import show
 
 _MOST_MOVES, _MOST_EVENTS = 30, 500  # listed at once
@@ -20,7 +20,7 @@ _AT_EACH_END = 10
 def opening(match: Match) -> Iterator[str]:
     solution = match._policy.solution
     program = solution._answer.program
-    yield from filter(None, (program.title, fixed_text(dict(program.params))))
+    yield from filter(None, (program.title, fixed_text(program.params)))
     yield f"You are {match.player}. Type a move, `?` to list the moves, or `quit`."
     if solution.status != "optimal":
         yield "The solution that you play against is approximate."

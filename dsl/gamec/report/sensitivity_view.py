@@ -16,8 +16,8 @@ from gamec.report.text import headline
 from gamec.values.kinds import show
 
 if TYPE_CHECKING:
-    from gamec.analysis.effects import Effect, Step
-    from gamec.analysis.sensitivity import Sensitivity
+    from gamec.analysis.slopes.effects import Effect, Step
+    from gamec.analysis.slopes.sensitivity import Sensitivity
 
 
 def json(found: Sensitivity, selection: Selection) -> dict[str, Any]:

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 from gamec.analysis.playing.tally import CONFIDENCE, Results
 from gamec.report import numbers
 from gamec.report.csv_view import Row
-from gamec.report.json_view import FORMAT, bounds_json, finite
+from gamec.report.json_view import FORMAT, bounds_json, finite, params_json
 from gamec.report.layout import columns, paragraph, printable
-from gamec.report.sweep_text import fixed_text
-from gamec.values.kinds import to_json
+from gamec.report.words import fixed_text
 
 if TYPE_CHECKING:
     from gamec.analysis.playing.simulation import Simulation
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 def text(simulation: Simulation) -> Iterator[str]:
     program, lengths = simulation.solution._answer.program, simulation.lengths
-    lines = [line for line in (program.title, fixed_text(dict(program.params))) if line]
+    lines = [line for line in (program.title, fixed_text(program.params)) if line]
     games = f"{simulation.games:,} game{'s' * (simulation.games > 1)}"
     lines += [*paragraph(f"{games} with seed {simulation.seed}. {_who_plays(simulation)}"), ""]
     titles = ("Win share", "Wins", "Ties", "Losses") if program.by_wins else ("Mean", "Ahead", "Even", "Behind")
@@ -95,7 +94,7 @@ def json(simulation: Simulation) -> dict[str, Any]:
         "format": FORMAT,
         "title": answer.program.title,
         "players": list(simulation.results),
-        "params": {name: to_json(value) for name, value in answer.program.params.items()},
+        **params_json(answer.program.params),
         "measure": answer.measure,
         "concept": answer.concept,
         "player": simulation.player,

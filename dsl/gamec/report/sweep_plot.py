@@ -13,7 +13,8 @@ import numpy as np
 from gamec.analysis.sweeps.results import Sweep, SweepRow
 from gamec.diagnostics import usage_error
 from gamec.report.layout import printable
-from gamec.report.sweep_text import fixed_text, point_text, spelt, value_title
+from gamec.report.sweep_text import point_text, value_title
+from gamec.report.words import fixed_text, spelt
 from gamec.values.kinds import Value
 
 if TYPE_CHECKING:

@@ -3,25 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from decimal import Context, Decimal
 from fractions import Fraction
 
 from gamec.analysis.sweeps.results import Subject, Sweep, SweepRow
 from gamec.report import numbers
 from gamec.report.csv_view import Row
 from gamec.report.layout import columns, paragraph, printable
-from gamec.values.kinds import Value, show, simplest
+from gamec.report.words import fixed_text, spelt
+from gamec.values.kinds import Value, show
 
 _MOST_DOUBTS = 5
-
-
-def spelt(value: Value) -> str:
-    """As `--set` would take it: with decimals where they are exact, since that is how steps are typed."""
-    if isinstance(value := simplest(value), Fraction):
-        decimal = Context(20).divide(Decimal(value.numerator), Decimal(value.denominator))
-        if decimal == value:
-            return f"{decimal:g}"
-    return show(value)
 
 
 def point_text(row: SweepRow) -> str:
@@ -43,11 +34,6 @@ def value_title(subject: Subject) -> str:
     if subject.measure == "win_chance":
         return f"{subject.player}'s {'guaranteed ' * (subject.concept == 'safe')}chance of winning{at}"
     return f"{'Guaranteed value' if subject.concept == 'safe' else 'Value'} for {subject.player}{at}"
-
-
-def fixed_text(fixed: dict[str, Value]) -> str:
-    listed = ", ".join(f"{name} = {spelt(value)}" for name, value in fixed.items())
-    return listed and f"With {listed}"
 
 
 def sweep_text(sweep: Sweep) -> Iterator[str]:

@@ -7,29 +7,24 @@ from fractions import Fraction
 
 from gamec.report import numbers
 from gamec.report.equilibria_text import equilibria_text
+from gamec.report.frame import more_decisions, place_text, preamble
 from gamec.report.layout import columns, paragraph
 from gamec.report.selection import Selection
 from gamec.report.words import solved_with
 from gamec.solve.answer import Answer, Record
-from gamec.values.kinds import show
 
 _MOST_UNUSED = 12  # more moves than this that are never played get one line between them
 
 
 def solution_text(selection: Selection) -> Iterator[str]:
     answer = selection.answer
-    program = answer.program
-    yield from [program.title] if program.title else []
-    if program.params:
-        yield "With " + ", ".join(f"{name} = {show(value)}" for name, value in program.params.items())
-    for player, moves in answer.setup.bans.items():
-        yield f"{player.name} may not play {', '.join(sorted(map(show, moves)))}"
+    yield from preamble(answer)
     if answer.equilibria:
         yield from equilibria_text(answer)
     else:
         yield from headline(answer)
         yield from _decisions(selection)
-    for note in program.notes:
+    for note in answer.program.notes:
         yield from ("", *paragraph(f"Note: {note}"))
 
 
@@ -73,9 +68,7 @@ def _decisions(selection: Selection) -> Iterator[str]:
         yield from decision_text(record, answer)
         has_duals |= record.duals is not None
         has_costs |= any(record.reduced_costs.values())
-    if selection.truncated:
-        shown = f"These are the first {len(selection.ids)} of {selection.matches:,} decisions."
-        yield from ("", f"{shown} Choose others with --at, or list them all with --all.")
+    yield from more_decisions(selection)
     if has_costs:
         yield from (
             "",
@@ -96,10 +89,9 @@ def decision_text(record: Record, answer: Answer) -> Iterator[str]:
             else f": value {numbers.short(round(record.value, 9))}"
         )
         unreached = "" if record.reached else "; optimal play never reaches this"
-        yield f"{record.told} (line {record.line}){value}{unreached}"
+        yield f"{place_text(record)}{value}{unreached}"
     elif record.bounds and (answer.count > 1 or record.state or record.value != answer.summary.value):
-        place = f"At {record.where} (line {record.line})" if record.state else f"At line {record.line}"
-        yield f"{place}: value {numbers.bounded(record.bounds, record.exact_value)}"
+        yield f"{place_text(record)}: value {numbers.bounded(record.bounds, record.exact_value)}"
     tables = {player: _move_rows(record, player, player != answer.hero) for player in record.strategies}
     alike = [[(*row[:3], *row[4:]) for row in rows] for rows in tables.values()]
     both = len(alike) == 2 and alike[0] == alike[1] and len(set(record.unique.values())) == 1

@@ -16,8 +16,8 @@ from gamec.report.text import headline
 from gamec.suggest import listing
 
 if TYPE_CHECKING:
-    from gamec.analysis.unused import UnusedMove
-    from gamec.analysis.why import BanEffect, Reasons
+    from gamec.analysis.reasons.unused import UnusedMove
+    from gamec.analysis.reasons.why import BanEffect, Reasons
 
 _MOST_MOVES = 40
 _BAN_FIGURES = ("value_with", "value_without", "change")

@@ -18,11 +18,11 @@ from gamec.api.boundary import boundary
 from gamec.api.game import Game
 from gamec.api.solution import Solution
 from gamec.diagnostics import UsageError, usage_error
-from gamec.report.json_view import FORMAT
+from gamec.report.json_view import FORMAT, params_json
 from gamec.solve.naming import move_names
 from gamec.solve.request import player_named
 from gamec.suggest import choices_hint
-from gamec.values.kinds import Player, Value, to_json, to_python
+from gamec.values.kinds import Player, Value, to_python
 from gamec_grammar import normalise_name
 
 _ONLY_GAME = np.zeros(1, np.int64)
@@ -134,7 +134,7 @@ class Match:
             "format": FORMAT,
             "title": answer.program.title,
             "players": [player.name for player in answer.program.players],
-            "params": {name: to_json(value) for name, value in answer.program.params.items()},
+            **params_json(answer.program.params),
             "measure": answer.measure,
             "player": self.player,
             "seed": self.seed,

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from gamec.analysis.opponent import Opponent
+from gamec.analysis.opponents.opponent import Opponent
 from gamec.analysis.solved import SolveOptions, Task, ValueAnswer, node_mixes
 from gamec.api.game import Game
 from gamec.api.solution import Solution

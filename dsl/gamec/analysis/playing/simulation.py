@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from gamec.analysis.opponent import Against, read_opponent
+from gamec.analysis.opponents.opponent import Against, read_opponent
 from gamec.analysis.playing.dealer import OVER, Dealer
 from gamec.analysis.playing.policy import MAX_STEPS, Policy, game_of, policy_of, whole_number
 from gamec.analysis.playing.tally import Lengths, Results, Tally

@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from gamec.diagnostics import Diagnostic
-from gamec.report.json_view import FORMAT, bounds_json, exact_json, finite
-from gamec.values.kinds import Value, to_json, to_python
+from gamec.report.json_view import FORMAT, bounds_json, exact_json, finite, params_json
+from gamec.values.kinds import Value, to_python
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,7 +40,7 @@ class SweepRow:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "params": {name: to_json(value) for name, value in self._point.items()},
+            **params_json(self._point),
             "status": self.status,
             "value": finite(self.value),
             "bounds": bounds_json(self.bounds),
@@ -116,7 +116,7 @@ class Sweep:
             "format": FORMAT,
             "title": subject.title,
             "swept": list(subject.names),
-            "params": {name: to_json(value) for name, value in subject.fixed.items()},
+            **params_json(subject.fixed),
             "measure": subject.measure,
             "concept": subject.concept,
             "player": subject.player,

@@ -12,7 +12,8 @@ from gamec.analysis.sweeps.results import SweepRow, Verdict
 from gamec.analysis.sweeps.runner import Runner
 from gamec.analysis.sweeps.until import bisected, first_place
 from gamec.report.numbers import short
-from gamec.report.sweep_text import point_text, spelt, value_text
+from gamec.report.sweep_text import point_text, value_text
+from gamec.report.words import spelt
 from gamec.values.kinds import Exact, simplest
 
 _REFUSALS_OF_A_FRACTION = ("bad-argument", "bad-index")

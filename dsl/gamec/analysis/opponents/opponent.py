@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from gamec.analysis.given_mix import GivenMix, read_mixes
-from gamec.analysis.given_report import GivenReport
-from gamec.analysis.strategy import Strategy
+from gamec.analysis.opponents.given_mix import GivenMix, read_mixes
+from gamec.analysis.opponents.given_report import GivenReport
+from gamec.analysis.opponents.strategy import Strategy
 from gamec.api.solution import Solution
 from gamec.diagnostics import usage_error
 from gamec.solve.build import Built

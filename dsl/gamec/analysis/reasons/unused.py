@@ -11,8 +11,8 @@ from functools import cached_property
 import numpy as np
 
 from gamec.analysis.choice_table import MOST_EXACT_CELLS, ChoiceTable, Form, Forms, Later, choice_table, extremes
-from gamec.analysis.dominance import Kind, dominance
-from gamec.analysis.shortfall import shortfalls
+from gamec.analysis.reasons.dominance import Kind, dominance
+from gamec.analysis.reasons.shortfall import shortfalls
 from gamec.analysis.solved import ValueAnswer
 from gamec.solve.answer import Answer, Record
 from gamec.solve.build import Built

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
-from gamec.analysis.effects import Effect, Gauge
 from gamec.analysis.finding import Finding
-from gamec.analysis.knobs import MOST_TABLE_CELLS, Knobs
-from gamec.analysis.probes import Subject
+from gamec.analysis.slopes.effects import Effect, Gauge
+from gamec.analysis.slopes.knobs import MOST_TABLE_CELLS, Knobs
+from gamec.analysis.slopes.probes import Subject
 from gamec.analysis.solved import SolveOptions, Task
 from gamec.api.boundary import boundary
 from gamec.api.game import Game

@@ -11,10 +11,18 @@ from functools import cache
 from typing import NamedTuple
 
 from gamec.analysis.choice_table import ExactTable
-from gamec.analysis.knobs import Kind, Knob
-from gamec.analysis.probes import ExactReading, FloatReading, Reading, Reshaped, Subject, Unmeasured, is_small_round
-from gamec.analysis.ranging import same_moves_range
-from gamec.analysis.slopes import Estimate, one_sided_slope
+from gamec.analysis.slopes.knobs import Kind, Knob
+from gamec.analysis.slopes.one_side import Estimate, one_sided_slope
+from gamec.analysis.slopes.probes import (
+    ExactReading,
+    FloatReading,
+    Reading,
+    Reshaped,
+    Subject,
+    Unmeasured,
+    is_small_round,
+)
+from gamec.analysis.slopes.ranging import same_moves_range
 from gamec.analysis.solved import change_of_value
 from gamec.api.game import Game
 from gamec.diagnostics import GameError, InternalError

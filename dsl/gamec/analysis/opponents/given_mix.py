@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from gamec.analysis.strategy import MixesOnDemand, Strategy, describe_place, places
+from gamec.analysis.opponents.strategy import MixesOnDemand, Strategy, describe_place, places
 from gamec.check.expressions import Expressions
 from gamec.check.given import expressions_in, given_value
 from gamec.diagnostics import Diagnostic, UsageError, usage_error

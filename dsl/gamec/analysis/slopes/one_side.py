@@ -11,7 +11,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from gamec.analysis.probes import Reading
+from gamec.analysis.slopes.probes import Reading
 
 _RELATIVE = 1e-5  # the doubt that a slope may have
 _CURVATURE = 1e-7  # what the value's own bending may put between the two ways to its slope

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from gamec.analysis.finding import Finding
+from gamec.analysis.reasons.unused import Explained, Explainer, UnusedMove, explain_round
 from gamec.analysis.solved import SolveOptions, Task, ValueAnswer, change_of_value
-from gamec.analysis.unused import Explained, Explainer, UnusedMove, explain_round
 from gamec.api.boundary import boundary
 from gamec.api.solution import Solution, State
 from gamec.explore.space import Setup

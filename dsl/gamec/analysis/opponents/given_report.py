@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from gamec.analysis.strategy import MixesOnDemand, Strategy, describe_place, places
+from gamec.analysis.opponents.strategy import MixesOnDemand, Strategy, describe_place, places
 from gamec.api.solution import Solution
 from gamec.diagnostics import UsageError, usage_error
 from gamec.solve.build import Built

@@ -1,0 +1,1 @@
+"""The strategy of a fixed opponent, however it was given."""

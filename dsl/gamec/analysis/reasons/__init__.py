@@ -1,0 +1,1 @@
+"""`why`: what keeps a move from being played."""

@@ -1,0 +1,1 @@
+"""`sensitivity`: how the value moves with each number."""
