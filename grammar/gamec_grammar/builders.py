@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from gamec_grammar import literals, nodes, slips
 from gamec_grammar.nodes import Expr, Name, Span
@@ -12,6 +12,7 @@ from gamec_grammar.problems import refusal
 from gamec_grammar.tokens import Token
 
 Exprs = tuple[Expr, ...]
+AnyPick = TypeVar("AnyPick", nodes.Pick, nodes.BothPick, nodes.ChancePick)
 
 
 class Header(NamedTuple):
@@ -37,6 +38,7 @@ def _value(span: Span, items: Exprs) -> Expr:
 def _beats(span: Span, winner: Expr, losers: Exprs, amount: Expr | None) -> nodes.Beats:
     if isinstance(winner, nodes.Logic):
         raise refusal("one-winner", "A `beats` rule has one winner.", winner.span, "Write a rule for each winner.")
+    slips.refuse_ranges_as_moves((winner, *losers))
     return nodes.Beats(span, winner, losers, amount)
 
 
@@ -45,9 +47,19 @@ def _players(span: Span, names: tuple[Name, ...]) -> nodes.Players:
     return nodes.Players(span, names)
 
 
+def _scores(span: Span, first: Expr, second: Expr, payoffs: Exprs) -> nodes.Scores:
+    slips.refuse_ranges_as_moves((first, second))
+    return nodes.Scores(span, first, second, payoffs)
+
+
 def _pick(span: Span, player: Expr, *parts: Any) -> nodes.Pick:
     slips.refuse_keyword_as_player(player)
-    return nodes.Pick(span, player, *parts)
+    return _checked(nodes.Pick(span, player, *parts))
+
+
+def _checked(pick: AnyPick) -> AnyPick:
+    slips.refuse_alternatives(pick.items)
+    return pick
 
 
 def _target(written: Expr) -> nodes.Target:
@@ -95,13 +107,13 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "value": _value,
     "moves": nodes.Moves,
     "beats": _beats,
-    "scores": nodes.Scores,
+    "scores": _scores,
     "table_file": lambda span, name, path: nodes.TableFile(span, name, literals.quoted_text(path)),
     "first_to": lambda span, exactly, goal: nodes.FirstTo(span, goal, bool(exactly)),
     "exactly": lambda span: True,
     "pick": _pick,
-    "both_pick": nodes.BothPick,
-    "chance_pick": nodes.ChancePick,
+    "both_pick": lambda *parts: _checked(nodes.BothPick(*parts)),
+    "chance_pick": lambda *parts: _checked(nodes.ChancePick(*parts)),
     "assign": _assign,
     "jump": lambda span, word: nodes.Jump(span, word.kind),
     "pays": nodes.Pays,

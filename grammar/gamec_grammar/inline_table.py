@@ -7,11 +7,12 @@ from gamec_grammar.blocks import compare_indents
 from gamec_grammar.builders import Header
 from gamec_grammar.driver import find_stuck
 from gamec_grammar.problems import ParseError, Problem, refusal
-from gamec_grammar.rows import has_empty_corner, is_ruling, outside_brackets, read_row
+from gamec_grammar.rows import has_empty_corner, is_ruling, outside_brackets, read_row, without_corner_mark
 from gamec_grammar.tokens import Line
 from gamec_grammar.words import KEYWORDS, quote
 
 _STATEMENT_SIGNS = frozenset({"=", "+=", "-=", "*=", "==", ".."})
+_LISTING_NAMES = ("game", "moves", "players")
 
 
 class InlineTable:
@@ -46,10 +47,12 @@ class InlineTable:
         return nodes.Table(self._header.span, self._header.parts[0], tuple(self._rows))
 
     def _read(self, line: Line) -> tuple[nodes.Expr, ...]:
-        entries = read_row(line.tokens, not self._rows, self._max_nesting)
         if not self._rows:
-            self._empty_corner = has_empty_corner(line.tokens)
-        elif self._empty_corner and len(entries) == len(self._rows[0]):
+            tokens = without_corner_mark(line.tokens)
+            self._empty_corner = len(tokens) < len(line.tokens) or has_empty_corner(tokens)
+            return read_row(tokens, True, self._max_nesting)
+        entries = read_row(line.tokens, False, self._max_nesting)
+        if self._empty_corner and len(entries) == len(self._rows[0]):
             # The tree does not record an empty corner, so later the first column's name would be taken for one.
             hint = "Start each row with its name, and give it one cell for each column."
             raise refusal("row-length", "This row is one entry short.", line.span, hint)
@@ -67,13 +70,22 @@ class InlineTable:
         is_statement = find_stuck(line.tokens, "line") is None
         if not self._rows:
             return self._is_indented(line) or not is_statement
+        if is_statement and kinds[0] in _LISTING_NAMES and self._is_unlike_the_rows(kinds):
+            return False
         if is_statement:
             return KEYWORDS.isdisjoint(kinds[1:]) and self._is_row_named_by_keyword(line)
         if self._is_indented(line):
             return True
         after_gap = line.span.line > self._last.span.end_line + 1
         has_cells = "NUMBER" in kinds or "(" in kinds or not after_gap
-        return has_cells and KEYWORDS.isdisjoint(kinds[1:])
+        # After a number, a keyword can be a constant, as in `up 1 step`. Otherwise it marks a faulty statement.
+        starts_as_row = kinds[0] not in KEYWORDS and "NUMBER" in kinds[1:3] and not after_gap
+        return has_cells and KEYWORDS.isdisjoint(kinds[1:2] if starts_as_row else kinds[1:])
+
+    def _is_unlike_the_rows(self, kinds: list[str]) -> bool:
+        """Settle `moves a, b`, which has no number, and `moves 1, 2` below rows that have no commas."""
+        has_numbers = "NUMBER" in kinds or "(" in kinds or "-" in kinds
+        return not has_numbers or ("," in kinds and all(t.kind != "," for _, t in outside_brackets(self._last.tokens)))
 
     def _is_row_named_by_keyword(self, line: Line) -> bool:
         """Settle a line such as `discount 5 -2`, which is both a statement and a row."""

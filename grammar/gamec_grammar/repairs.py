@@ -6,15 +6,15 @@ before it, and `<w>` is a name or a number. Case is ignored.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
-from re import Match
 from typing import NamedTuple
 
 
 class Repair(NamedTuple):
     code: str
     pattern: str
-    replacement: str | Callable[[Match[str]], str] | None  # None where no edit is known, and `advice` is the hint
+    replacement: str | Callable[[re.Match[str]], str] | None  # None where no edit is known, and `advice` is the hint
     message: str  # may refer to the pattern's groups
     advice: str | None = None
     guess: bool = False  # reported only if the whole line then fits
@@ -26,10 +26,19 @@ _VERB = r"(?:picks?|pays?|gets?|wins?|loses?|beats?|vs|scores?)\b"
 _CLAUSE = r"(?:for|from|where|seen|weighted|to|by|step|in|and|or|if|else|mod)\b"
 _PLAIN = rf"(?!{_VERB}|{_CLAUSE})\w+"
 _LISTS = r"\b(?:moves|from|beats|players)\b"
+_NAME = r'(?:[^\W\d]\w*|"[0-9]+")'
+_CELL = r"(?:[-+]?[0-9][0-9./%]*|\([^()]*\))"
+_GAP = r"[ ,\x00]+"
 
 # fmt: off
 REPAIRS = (
     # Habits from other languages
+    Repair("comment-mark", r"^@/\*(.*?) ?\*/$", r"#\1", "A comment starts with `#`."),
+    Repair("comment-mark", r"^-- ?(?=[^\W\d])", "# ", "A comment starts with `#`."),
+    Repair("comment-mark", r'^"0"@"[0-9]+""2"$', None, "There are no triple quotes.",
+           'A comment starts with `#`, and a title is written `game "Title"`.'),
+    Repair("bad-character", r"@\\$", None, "A backslash does not join lines.",
+           "A line goes on to the next only while a bracket is open: put the expression in brackets."),
     Repair("comment-mark", r"^@(?://|/\*|%)", "#", "A comment starts with `#`."),
     Repair("comment-mark", r" // ?((?:\w+ )*\w+)@", r" # \1 ", "A comment starts with `#`; `//` divides."),
     Repair("comment-mark", r"@(?://|/\*)", " #", "A comment starts with `#`.", guess=True),
@@ -45,6 +54,8 @@ REPAIRS = (
     Repair("wrong-operator", r"%@of\b", "% *", "A percentage of something is written with `*`."),
     Repair("wrong-operator", r"@%", " / 100", "`%` can only follow a written number."),
     Repair("wrong-operator", r"([=!]=)@=", r"\1", r"This comparison is written `\1`."),
+    Repair("wrong-operator", r"@is (?:not )?(even|odd)\b", None, r"There is no `is \1`.",
+           "Write `x mod 2 == 0` for even, and `x mod 2 == 1` for odd. A sum needs brackets: `(x + y) mod 2`."),
     Repair("wrong-operator", r"<@>|@~ ?=|@is not\b", " !=", "Inequality is written `!=`."),
     Repair("wrong-operator", r"@(?:is|equals)\b", " ==", "Equality is written `==`.", guess=True),
     Repair("wrong-operator", r"@=([<>])", r" \1=", r"This comparison is written `\1=`."),
@@ -57,6 +68,9 @@ REPAIRS = (
     Repair("single-equals", r"\b(if|elif|while|where)( [^:;\x00]*[^ :;\x00])@= ?", r"\1\2 == ",
            "A condition compares with `==`; `=` gives a variable its value."),
     Repair("single-equals", r"\(([^:;]*)@= ?", r"(\1 == ", "Two values are compared with `==`.", guess=True),
+    Repair("unexpected", r"^(param|let) ([^;]+), (\w+)@=", r"\1 \2; \1 \3 =", r"Each `\1` declares one name."),
+    Repair("unexpected", _START + r"(\w+) ?= ?(\w+)@= ?([^;=]+)(?=;|$)", r"\2 = \3; \1 = \2",
+           "A statement has one `=`. Two values are compared with `==`."),
     Repair("double-equals", _START + r"((?:let |param )?\w+(?:\[[^]]*\])*)(?:@== ?([^;]*)| ?== ?([^;]*)@)",
            r"\1 = \2\3",
            "A value is given with `=`; `==` compares.", guess=True),
@@ -74,6 +88,14 @@ REPAIRS = (
     Repair("square-brackets", r"@\[((?:[^][]|\[[^][]*\])*)\]", r" (\1)", "A tuple is written in round brackets."),
     Repair("square-brackets", r"(\w+)\[([^][]*)@,([^][]*)\]", r"\1(\2,\3)",
            "Square brackets take one index. A table is looked up with round brackets."),
+    Repair("square-brackets", r"\w\[[^][]*@:[^][]*\]", None, "There are no slices.",
+           "Take the items by their places, which count from 1: `(t[i] for i in 2..4)`."),
+    Repair("foreign-word", r"\{<w>@:", None, "There are no dictionaries.",
+           "Use a look-up table (`table W:`), or a function: `let worth(x) = 2 if x == gold else 1`."),
+    Repair("foreign-word", r"\bfor (?:\w+@, ?\w+|@?\(\w+, ?\w+\)) in\b", None, "A `for` sets one variable.",
+           "Write `for pair in …`, and then `a, b = pair` or `pair[1]`."),
+    Repair("misplaced-else", r"^(?:if|elif|with chance)\b[^:]*:.*@(elif\b|else(?=:| if\b))", None,
+           r"`\1` must start its line.", "Move it to the next line, under the start of its `if`."),
     Repair("foreign-word", r"^else@if\b|^@?(?:elseif|elsif)\b@?", "elif", "A further condition starts with `elif`."),
     Repair("foreign-word", r"^otherwise\b", "else", "The other branch starts with `else`.", guess=True),
     Repair("foreign-word", r"^(def|function)@(\w+\(.*?\)): ?(?:return )?(.+)", r"let \2 = \3",
@@ -95,6 +117,9 @@ REPAIRS = (
     Repair("foreign-word", _START + r"draw@(?=;|$)", "tie", "A drawn game is written `tie`."),
     Repair("foreign-word", r"^(?:const|define)@", "let ", "A constant is declared with `let` or `param`.", guess=True),
     Repair("foreign-word", r"^(?:var|set|int)@", "", "A variable needs no declaration.", guess=True),
+    Repair("foreign-word", r"\w@\.(append|add|push)\(", None, r"There is no `\1`.",
+           "A set grows by `cards += {x}`. A tuple keeps its length: set an item, as in `bids[turn] = x`."),
+    Repair("wrong-word", r"\bvs@\.", "vs", "No full stop follows `vs`."),
     Repair("foreign-word", r"\w@\.\w+", None, "Values have no methods or fields.",
            "Use a function, as in `len(cards)`, an index, as in `score[Ann]`, or an operator, as in `cards -= {x}`."),
     # Ranges
@@ -103,17 +128,33 @@ REPAIRS = (
            "Write its ends only, as in `1..5`."),
     Repair("range-dots", r"(\b(?:from|in|moves)\b[^;]*)@(?:to|through) ", r"\1..", "A range is written with two dots."),
     Repair("range-dots", r"(?<=[0-9])@to ", "..", "A range is written with two dots.", guess=True),
+    Repair("range-dots", r"(\bpicks? [^;]*)@(?:from )?between (\S+) and ", r"\1 from \2..",
+           "A range follows `from`, and is written with two dots."),
     Repair("wrong-word", r"(\.\.[^;]*)@by\b", r"\1 step", "The stride of a range follows `step`."),
+    Repair("range-dots", r"\.\.[^,;]*[-+*] ?<w>@\.\.", None, "Ranges cannot be added or multiplied.",
+           "Pick from each range on a line of its own, and then work with the two variables."),
     # Numbers
     Repair("ambiguous-number", r"(?<![0-9.])([1-9][0-9]{0,2})\x00((?:,[0-9]{3})+)(?![0-9])",
            lambda found: found[1] + found[2].replace(",", ""), "A number is written without commas.", guess=True),
     Repair("ambiguous-number", r"(?<=[0-9])\x00,(?=[0-9])", ".", "A decimal is written with a point.", guess=True),
+    Repair("ambiguous-number", r"(?<=[0-9])\x00((?:_[0-9]+)+)", lambda found: found[1].replace("_", ""),
+           "A number is written without underscores."),
+    Repair("ambiguous-number", r"(?<=[0-9])\.( ?\x00[-+*/,)])|(?<=[0-9])\x00\.(?=[-+*/,) ])", r"\1",
+           "A digit must follow a decimal point.", guess=True),
+    Repair("bad-character", r"(?<![0-9] )@[$€£¥](?=[0-9])|(?<=[0-9])@[$€£¥](?=;|$| to)", " ",
+           "An amount has no unit.", guess=True),
     # Colons
     Repair("wrong-word", r"^(.*\b(?:wins|loses|tie|stop|break|continue))@if ([^:;]*)$", r"if \2: \1",
            "The condition comes first."),
     Repair("missing-colon", _START + _HEADER + r"([^:]*)@(?:then|do|\{)(?!\w):?", r"\1\2:",
            r"A colon must end this `\1`."),
-    Repair("wrong-word", r"^repeat@(<w>) times", r"for _ in 1..\1", "A loop of fixed length is written with `for`."),
+    Repair("wrong-word", r"^(?:repeat|for) ?\x00?(<w>)(?:@?\b ?(?:times|rounds|turns)\b:?|(?<=[0-9]):)",
+           r"for _ in 1..\1:", "A loop of fixed length is written with `for`."),
+    Repair("wrong-word", r"^(?:play@)?([0-9]+)@?\b ?(?:rounds|times|turns)\b", None,
+           "A number of rounds is written as a loop.",
+           "Write `for round in 1..3:`, with `both pick x, y` and `P2 pays points(x, y)` in its block."),
+    Repair("wrong-word", r"^(?:simultaneous(?:ly)?|at@(?:once|the same time)|both)@?:", "together:",
+           "Picks that are made at once stand under `together:`."),
     Repair("wrong-word", r"^repeat@until ([^:]*):?", r"while not (\1):",
            "A loop with a condition is written with `while`."),
     Repair("wrong-word", r"^else@(?=.+:)", "elif ", "A branch with a condition starts with `elif`.", guess=True),
@@ -129,12 +170,52 @@ REPAIRS = (
     # Plain English
     Repair("wrong-word", r"^game@([^\"]+)$", r'game "\1"', "A title goes in quotes.", guess=True),
     Repair("wrong-word", r"^(table\b.*\bfrom)@([^\"]+)$", r'\1 "\2"', "A file's name goes in quotes."),
+    Repair("wrong-word", r"^best@(?:out )?of ([0-9]{1,9})\b.*", lambda found: f"first to {int(found[1]) // 2 + 1}",
+           "A match is written with `first to` and the score that wins it."),
+    Repair("wrong-word",
+           r"^(?!first to [0-9])(?:the@)?first@? ?(?:(?:player|one) )?to(?: (?:reach|score|get|win))?@? ?([0-9]+).*",
+           r"first to \1", "A race is written `first to` and the goal."),
+    Repair("wrong-word", r"^(?:[0-9]+|two|three)@players\b|^players@[0-9]+$", None, "The players are listed by name.",
+           "Write `players Ann, Bob`. Without that line they are P1 and P2."),
+    Repair("wrong-word", r"\bplayer@([12])\b(.*)",
+           lambda found: f"P{found[1]}" + re.sub(r"(?i)\bplayer ([12])\b", r"P\1", found[2]),
+           r"A player's name is one word. Unless `players` names them, player \1 is `P\1`."),
+    Repair("wrong-word", r"^(param|let) (\w+)@(?:is |be )?(?=[-0-9(])", r"\1 \2 = ",
+           r"A `\1` is given its value with `=`.", guess=True),
     Repair("wrong-word", r"^(first to [^;]*?)(?:@(?:wins|points)\b.*)", r"\1", "Only the goal follows `first to`.",
            guess=True),
-    Repair("wrong-word", r"(\b(?:for|scores|pays|gets) [^;]*)@(?:points?|steps?)\b", r"\1", "An amount has no unit.",
+    Repair("wrong-word", r"(\b(?:for|scores|pays|gets) [^;]*)@(?:points?|steps?)\b(?!\()", r"\1",
+           "An amount has no unit.",
            guess=True),
     Repair("wrong-word", r"\bboth(?:@| )(?:players )?(?:picks|chooses?|plays?)\b|\bboth@players pick\b", "both pick",
            "Two players pick at once with `both pick`."),
+    Repair("wrong-word", r"^(?:(?:all|everyone|each)(?:@players?)?|<w>(?:, <w>)*,? and <w>)(?:@| )pick\b", None,
+           "Each player's pick is written by itself.",
+           "Write `together:`, and under it one pick a line. For two players there is also `both pick x, y`."),
+    Repair("wrong-word", r"\bboth@(?:players )?(get|pay|win|lose)\b", None, "Only `pick` can follow `both`.",
+           "Write a payment for each player, as in `Ann gets 1; Bob gets 1`. A shared win is `tie`."),
+    Repair("wrong-word", _START + r"(?:roll|draw|flip|toss|deal)@(\w+ from\b)", r"chance picks \1",
+           "A random draw starts with `chance picks`."),
+    Repair("wrong-word", _START + r"(?:roll|flip|toss|deal)@", None, "A random draw starts with `chance picks`.",
+           "Write, for example, `chance picks die from 1..6`."),
+    Repair("wrong-word", r"@(?:secretly|privately|in secret|hidden|only seen)\b", None,
+           "A pick is hidden with `seen by`.", "End it with those who see it: `Ann picks x from a, b seen by Ann`."),
+    Repair("wrong-word", r"(\bseen by [^;]*)@(?:only|alone)\b", r"\1", "Only players follow `seen by`."),
+    Repair("wrong-word", r"(\bchance picks [^;]*)@(?:with )?(?:probabilit(?:y|ies)|weights?|chances?|odds)\b",
+           r"\1 weighted", "The chances of a draw follow `weighted`."),
+    Repair("wrong-word", r"\bchance picks \w+ from <w>@(?::|=|[0-9])", None,
+           "The chances of a draw follow its options.",
+           "Write, for example, `chance picks coin from H, T weighted 60%, 40%`."),
+    Repair("unexpected", r"\b(?:weighted|seen by) [^;]*@(where|weighted)\b", None, r"This `\1` comes too late.",
+           "The parts of a pick come in the order `from`, `where`, `weighted`, `seen by`."),
+    Repair("unexpected", r"(\w+) picks (\w+)@(?:,|and) ?(\w+) (from [^;]*)", r"\1 picks \2 \4; \1 picks \3 \4",
+           "A pick sets one variable."),
+    Repair("wrong-word", r"\bpicks (?!(?-i:[a-z])\b)(<w>@(?:,|or\b)[^;]*)",
+           lambda found: "picks x from " + re.sub(r",?[ \x00]+or\b", ",", found[1]),
+           "A pick needs a name for what is picked, and its options follow `from`."),
+    Repair("wrong-word", r"\bpicks an?@(\w+)", r"picks \1", "A pick names its variable, with no `a`.", guess=True),
+    Repair("wrong-word", _START + r"(\w+)@(scores|receives|earns|gains) (?=[-\w(])", r"\1 gets ",
+           r"A payoff is written with `gets`, not `\2`.", guess=True),
     Repair("wrong-word", r"@(pick|pay|get|win|lose|beat|score)\b", r" \1s", r"The word is `\1s`.", guess=True),
     Repair("wrong-word", r"@(chooses?|plays?|selects?|draws?|rolls?)\b", " picks",
            r"A choice is made with `picks`, not `\1`.",
@@ -151,6 +232,14 @@ REPAIRS = (
     Repair("wrong-word", r"\bpays ([^\W\d]\w*)@([^;]+)", r"pays \2 to \1",
            "The amount comes first, then `to` and who is paid.",
            guess=True),
+    Repair("one-winner",
+           r"(\bbeats [^;]*?)(?:,? and|,) (<w>)@beats\b|(\bbeats [^;]* for [^;]*)@,(?: and)? (<w>) beats\b",
+           r"\1\3; \2\4 beats", "Rules are parted by `;`, or stand on lines of their own."),
+    Repair("one-winner", r"\bbeats (<w>)@beats\b", r"beats \1; \1 beats", "A rule has one `beats`."),
+    Repair("unexpected", r"(<w>) beats ([^;]* for [^;]*?)(?:@, ?(?:and )?| and (?=<w>@for))(<w>)@? ?for\b",
+           r"\1 beats \2; \1 beats \3 for", "A rule has one amount."),
+    Repair("wrong-word", rf"^({_NAME}) ?> ?({_NAME})@$", r"\1 beats \2", "A rule is written with `beats`, not `>`."),
+    Repair("wrong-word", r"^(<w>)@(versus|v|against)\b\.?", r"\1 vs", r"A pair of moves is joined by `vs`, not `\2`."),
     Repair("wrong-word", r"(\bbeats [^;]*)@(by|with|scores|:) ?", r"\1 for ",
            r"What a win scores follows `for`, not `\2`."),
     Repair("wrong-word", r"(\bbeats [^;]*)@(?=[0-9])", r"\1 for ", "What a win scores follows `for`.", guess=True),
@@ -164,6 +253,8 @@ REPAIRS = (
     Repair("wrong-word", r"\bwins@against\b", "beats", "A rule is written with `beats`."),
     Repair("wrong-word", r"\b(?:wins|loses)@(?=[0-9])", None, "`wins` and `loses` end the game, and take no amount.",
            "For a payment, write `Bob pays 3` or `Ann gets 3`."),
+    Repair("not-a-statement", rf"^(?:(?!{_LISTS}|if|while|discount){_NAME}|{_CELL})(?:{_GAP}{_CELL}){{2,}}@?$", None,
+           "This looks like a row of a table, but no table is open.", "Write `table:` on the line above the table."),
     Repair("one-winner", r"^<w>(?:, <w>)+@beats?\b", None, "A `beats` rule has one winner.",
            "Write a rule for each winner."),
     Repair("missing-comma", r"(\b(?:players|pick|seen by) [^;]*)@and\b", r"\1,", "These names are parted by commas."),
@@ -183,9 +274,10 @@ LAST_RESORTS = (
            r"A rule is written with `beats`, not `\2`.", guess=True),
     Repair("missing-comma", rf"(players|(?:moves|from)(?= \w+@\w+ {_PLAIN})) (\w+@{_PLAIN}(?: {_PLAIN})*)",
            lambda found: f"{found[1]} {', '.join(found[2].split())}", "Items are parted by commas.", guess=True),
-    Repair("name-with-space", rf"(?<![\w\"])((?!{_LISTS}|let\b|param\b)[^\W\d]\w*)@({_PLAIN}(?: {_PLAIN})*)",
+    Repair("name-with-space", rf"(?<![\w\"])((?!{_LISTS}|{_CLAUSE}|let\b|param\b)[^\W\d]\w*)@({_PLAIN}(?: {_PLAIN})*)",
            r'"\1 \2"',
            r"`\1 \2` is more than one word. One name needs quotes; several need commas.", guess=True),
-    Repair("missing-comma", r"(?<=[\w\")])@(?=[\w\"(])", ", ", "Items are parted by commas.", guess=True),
+    Repair("missing-comma", rf"(?<=[\w\")])@(?!{_VERB}|{_CLAUSE}|with\b)(?=[\w\"(])", ", ",
+           "Items are parted by commas.", guess=True),
 )
 # fmt: on

@@ -10,7 +10,7 @@ from gamec_grammar import literals, nodes
 from gamec_grammar.mistakes import read
 from gamec_grammar.nodes import Expr
 from gamec_grammar.problems import ParseError, between, refusal, shorten
-from gamec_grammar.slips import comma_in_number
+from gamec_grammar.slips import comma_in_number, one_number
 from gamec_grammar.text import normalise_name
 from gamec_grammar.tokens import BRACKETS, Token, is_word, text_of
 from gamec_grammar.words import quote
@@ -19,6 +19,7 @@ Tokens = Sequence[Token]
 
 _SEPARATORS = (",", "|", "||")
 _EMPHASIS = ("**", "*", "`")
+_BLANKS = ("-", ".", "*", '""')
 
 
 def outside_brackets(tokens: Tokens) -> Iterator[tuple[int, Token]]:
@@ -43,6 +44,20 @@ def has_empty_corner(tokens: Tokens) -> bool:
     return kinds == ["|", "|"] or kinds[0] in (",", "||")
 
 
+def without_corner_mark(tokens: Tokens) -> Tokens:
+    """The first line, less a corner that can be neither a name nor a cell: `Ann\\Bob`, or a `-` before names."""
+    start = int(tokens[0].kind == "|")
+    texts = [token.text for token in tokens[start:]]
+    stop = start + (3 if texts[1:2] == ["\\"] else 1)
+    rest = [token for token in tokens[stop:] if token.kind not in _SEPARATORS]
+    if not rest or (tokens[stop].touches and tokens[stop].kind not in _SEPARATORS):
+        return tokens
+    if "|" in texts and tokens[stop].kind != "|":
+        return tokens
+    is_blank = texts[0] in _BLANKS and (is_word(rest[0]) or rest[0].kind == "QUOTED")
+    return [*tokens[:start], *tokens[stop:]] if is_blank or "\\" in texts[:2] else tokens
+
+
 def read_row(tokens: Tokens, is_first: bool, max_nesting: int) -> tuple[Expr, ...]:
     fields = _fields(tokens, is_first)
     if not fields:
@@ -61,6 +76,7 @@ def read_row(tokens: Tokens, is_first: bool, max_nesting: int) -> tuple[Expr, ..
             raise _bad_cell(field)
         written += parts
         entries += (_entry(part, max_nesting) for part in parts)
+    _refuse_bare_pairs(tokens, written)
     _refuse_split_numbers(tokens, written)
     return tuple(entries)
 
@@ -164,8 +180,28 @@ def _bad_cell(tokens: Tokens) -> ParseError:
     if tokens[-1].kind == ":":
         hint = "Leave out the colon."
     elif tokens[0].kind == "[":
-        hint = "Write the cells without square brackets, and a pair as `(3, 0)`."
+        hint = "Write the cells without square brackets, one row a line, and a pair as `(3, 0)`."
+    elif text == "%":
+        hint = "Write it right after its number, as in `50%`."
+    elif text in ("&", ";"):
+        hint = "Cells are parted by spaces, commas or `|`, and each row has a line of its own."
     return refusal("bad-cell", f"`{text}` is not one number or name.", between(tokens[0].span, tokens[-1].span), hint)
+
+
+def _refuse_bare_pairs(tokens: Tokens, entries: list[Tokens]) -> None:
+    """Refuse `3, 2   0, 0`, where commas join the cells two by two, as textbooks write both players' payoffs."""
+    before_commas = {before.span for before, comma in pairwise(tokens) if comma.kind == ","}
+    cells = entries[len(entries) % 2 :]
+    joined = [cell[-1].span in before_commas for cell in cells[:-1]]
+    if len(cells) < 4 or not all(joined[::2]) or any(joined[1::2]) or all(is_word(cell[0]) for cell in cells):
+        return
+    span = between(cells[0][0].span, cells[1][-1].span)
+    left, right = (shorten(text_of(cell)) for cell in cells[:2])
+    hint = f"Write `({left}, {right})` for a payoff for each player. Otherwise part all the cells in the same way."
+    if cells[1][0].touches and f"{left}{right}".lstrip("-").isdigit():
+        hint = f"Write `({left}, {right})` for a payoff for each player, or `{one_number(left, right)}` for one number."
+    written = shorten(text_of([token for token in tokens if span[:2] <= token.span[:2] < span[2:]]))
+    raise refusal("ambiguous-number", f"`{written}` could be one cell or two.", span, hint)
 
 
 def _refuse_split_numbers(tokens: Tokens, entries: list[Tokens]) -> None:

@@ -9,11 +9,17 @@ from gamec_grammar import nodes
 from gamec_grammar.problems import ParseError, between, refusal, shorten
 from gamec_grammar.tokens import Token
 
+_AFTER_A_DIFFERENCE = frozenset({"..", "vs", "beats", "+", "-", "*", "/", "//", "mod", "^", "**"})
+
+
+def one_number(whole: str, rest: str) -> str:
+    """How to write the number that has a comma between these digits."""
+    return f"{whole}{rest}" if re.fullmatch("[0-9]{3}", rest) and whole != "0" else f"{whole}.{rest}"
+
 
 def comma_in_number(left: Token, right: Token) -> ParseError:
     whole, rest = shorten(left.text), shorten(right.text)
-    one = f"{whole}{rest}" if re.fullmatch("[0-9]{3}", rest) and whole != "0" else f"{whole}.{rest}"
-    hint = f"Write `{one}` for one number, or `{whole}, {rest}` for two."
+    hint = f"Write `{one_number(whole, rest)}` for one number, or `{whole}, {rest}` for two."
     return refusal(
         "ambiguous-number", f"`{whole},{rest}` could be one number or two.", between(left.span, right.span), hint
     )
@@ -30,7 +36,7 @@ def refuse_slips(tokens: Sequence[Token]) -> None:
             before = kinds[place - 1] if middle.kind == "," else before
         if middle.kind == "," and (re.match("0[0-9]", right.text) or _is_thousands(left, right, before, after)):
             raise comma_in_number(left, right)
-        if middle.kind == "-" and before in ("from", "in", "moves", ":") and after not in ("..", "vs", "beats"):
+        if middle.kind == "-" and before in ("from", "in", "moves", ":") and after not in _AFTER_A_DIFFERENCE:
             first, last = shorten(left.text), shorten(right.text)
             message = f"`{first}-{last}` is a subtraction. A range is written with two dots."
             raise refusal("range-dots", message, between(left.span, right.span), f"Write `{first}..{last}`.")
@@ -51,6 +57,22 @@ def refuse_keyword_as_player(player: nodes.Expr) -> None:
     if word == "both":
         hint = "Name a variable for each player: `both pick x, y`."
         raise refusal("wrong-word", "Two players pick at once with `both pick`.", player.span, hint)
+
+
+def refuse_alternatives(options: Sequence[nodes.Expr] | None) -> None:
+    """`from heads or tails` fits the grammar only as one option, which is true or false."""
+    for option in options or ():
+        if isinstance(option, nodes.Logic) and all(isinstance(o, nodes.Name | nodes.Number) for o in option.operands):
+            message = f"Options are parted by commas; `{option.operator}` joins conditions."
+            raise refusal("missing-comma", message, option.span, f"Write a comma in place of `{option.operator}`.")
+
+
+def refuse_ranges_as_moves(moves: Sequence[nodes.Expr]) -> None:
+    """In `1 beats 2..3` the range would be one move, the tuple `(2, 3)`."""
+    for move in moves:
+        if isinstance(move, nodes.Range):
+            hint = "Name each move, as in `1 beats 2, 3`. For many moves, write a program: `both pick x, y from 1..9`."
+            raise refusal("range-dots", "A rule names its moves one by one, not as a range.", move.span, hint)
 
 
 def refuse_chance_as_name(players: Sequence[nodes.Name]) -> None:

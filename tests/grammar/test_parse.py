@@ -43,6 +43,17 @@ def test_shipped_automaton_is_fresh_and_free_of_conflicts():
         ("“cafe\u0301” beats S\r    P beats R", '"café" beats S\nP beats R'),
         ("table:\n| | **L** | R |\n|---|:-:|--|\n| U | −1 | 1/2 |", "table:\n L R\n U -1 1/2"),
         ("table:\nL R\nU 1 2\n  first to 3", "table:\n L R\n U,1,2\nfirst to 3"),
+        ("table:\nL R\nU 1 2\nplayers A, B", "table:\n L R\n U 1 2\nplayers A, B"),
+        ("table:\n L R\n U 1 2\n moves U, L", "table:\n L R\n U 1 2\nmoves U, L"),
+        ('table:\n1 2\n3 0\ngame "T"', 'table:\n 1 2\n 3 0\ngame "T"'),
+        ("table:\n1 2 3\n3 0 1\nmoves 1, 2", "table:\n 1 2 3\n 3 0 1\nmoves 1, 2"),
+        ("table:\nL R\nU 1 step", "table:\n L R\n U 1 step"),
+        ("table:\n Ann\\Bob L R\n U 1 2", "table:\n L R\n U 1 2"),
+        ("table:\n Ann \\ Bob, 5, 1\n 3, 1, 2", "table:\n 5 1\n 3 1 2"),
+        ("table:\n - L R\n U 1 2", "table:\n L R\n U 1 2"),
+        ("table:\n| . | L | R |\n| U | 1 | 2 |", "table:\n L R\n U 1 2"),
+        ("A picks x from 2-1+k, 7", "A picks x from 2 - 1 + k, 7"),
+        ("x = (1,  # one\n  # none\n\n 2); reveal x to A, B", "x = (1, 2)\nreveal x to A, B"),
     ],
 )
 def test_same_tree(written, meant):

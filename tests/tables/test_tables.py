@@ -26,6 +26,8 @@ def names(grid):
         ("x L R\nU 1 2", (["U"], ["L", "R"])),
         ("k 2\n3 -k", ([1, 2], [1, 2])),
         ("5 -1/2\n7 1 2", ([7], [5, Fraction(-1, 2)])),
+        ("bid 5 -1/2 3\n5 1 2 3\n-0.5 1 2 3\n3 1 2 3", ([5, Fraction(-1, 2), 3], [5, Fraction(-1, 2), 3])),
+        ("bid 1/2 -3/4\n9 1 2\n-1 1 2", ([9, -1], [Fraction(1, 2), Fraction(-3, 4)])),
         ("| A \\ B | keep quiet | go |\n|-|-|-|\n| *keep quiet* | 1 | 2 |", (["keep quiet"], ["keep quiet", "go"])),
     ],
 )
@@ -38,6 +40,7 @@ def test_inline_headings(rows, expected):
     [
         ',L,R\nU,"1,250.5",-1/2\nD,60%,"(3, 0)"',
         "Title;;\r\n;;\r\nx;L;R;;\r\nU;1.250,5;−0,5;;\r\n\r\nD;60 %;(3, 0)\r\n\r\nSource: us",
+        ',,Goalie,\n,,L,R\nKicker,U,1250.5,-0.5\n,D,0.6,"(3, 0)"',
         "sep=|\nL|R\nU|1250.5|-.5\nD|6e-1|(3,0)",
     ],
 )
@@ -67,6 +70,11 @@ def test_encodings(name, encoding):
         (",L,l\nU,1,2", "duplicate-heading", "named l"),
         ("R,P,S\n0,-5,4\n5,0,-8\n-4,8,0", "ambiguous-headings", "rows seem to have no names"),
         (",L,R\nU,1,2\nTotal,1,2", "summary-in-table", "Total"),
+        (",L,R,Win rate\nU,1,2,7", "summary-in-table", "Win rate"),
+        (",L,R,row min\nU,3,1,1\nD,0,2,0\ncol max,3,2,", "summary-in-table", "col max"),
+        (",L,R,Min\nU,3,1,1\nD,0,2,0", "summary-in-table", "Min"),
+        (",L,R\nU,3,1\nM,0,2\nD,1,2\nMean,1.33,1.67", "summary-in-table", "Mean"),
+        ("p1,p2,payoff\nH,H,1\nH,T,-1\nT,H,-1\nT,T,1", "duplicate-heading", "a line for each pair"),
         (",L,R", "empty-table", "no cells"),
     ],
 )
@@ -77,6 +85,21 @@ def test_refusals(text, code, words):
     assert (fault.code, fault.file) == (code, "t.csv")
     assert words in fault.message
     assert fault.source_line == text.split("\n")[fault.line - 1]
+
+
+@pytest.mark.parametrize("text", [",L,R,Min\nU,3,1,2", ",nice,shy,mean\nU,3,1,-4", ",L,R\nmin,0,0\nhalf,1,1\nmax,1,1"])
+def test_a_move_may_have_the_name_of_a_summary(text):
+    assert len(read(text).columns) == text.split("\n")[0].count(",")
+
+
+@pytest.mark.parametrize("header", ["left right", "go left  go right"])
+def test_rows_named_by_several_words(header):
+    table = parse(f"table:\n {header}\n dive left 1 0\n dive right 0 1").declarations[0]
+    with pytest.raises(GameError) as caught:
+        lay_out(table, ())
+    fault = caught.value.diagnostics[0]
+    assert (fault.code, fault.line) == ("name-with-space", 3)
+    assert fault.message == "`dive left` is more than one word, so as a name it needs quotes."
 
 
 def test_win_rates_are_matched_by_name():

@@ -13,11 +13,10 @@ from gamec.tables.cells import CellReader, Payoff, is_value
 from gamec.tables.grid import Grid, Heading
 from gamec.tables.headings import MAX_FAULTS, find_headings, show
 from gamec.tables.sheet import cell_spans, decode, read_sheet
+from gamec.tables.summaries import refuse_evident_summaries, refuse_named_summaries
 from gamec_grammar import normalise_name
 from gamec_grammar.nodes import Span
 from gamec_grammar.text import control_character, describe_character
-
-_SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "average"})
 
 
 def read_csv(data: bytes, file: str) -> Grid[Payoff]:
@@ -45,10 +44,7 @@ class _CsvTable:
 
     def read(self) -> Grid[Payoff]:
         grid = find_headings([self._texts[0][self._skipped :], *self._texts[1:]], self)
-        for heading in (grid.rows[-1], grid.columns[-1]):
-            if isinstance(heading.name, str) and heading.name.casefold() in _SUMMARIES:
-                message = f"{show(heading)} looks like a summary of the table, not a move."
-                raise error("summary-in-table", message, heading.span, "Delete it, or rename it if it is a move.")
+        refuse_named_summaries(grid)
         values: dict[str, Payoff] = {}
         faults: dict[str, Diagnostic] = {}
         for text in {text for row in grid.cells for text in row}:
@@ -59,7 +55,9 @@ class _CsvTable:
         if faults:
             raise GameError(islice(self._locate(grid, faults), MAX_FAULTS))
         self._refuse_bare_pairs(list(values))
-        return Grid(grid.rows, grid.columns, [[values[text] for text in row] for row in grid.cells])
+        payoffs = Grid(grid.rows, grid.columns, [[values[text] for text in row] for row in grid.cells])
+        refuse_evident_summaries(payoffs)
+        return payoffs
 
     def is_value(self, line: int, place: int) -> bool:
         text = self._texts[line][place + (self._skipped if line == 0 else 0)]
@@ -71,7 +69,8 @@ class _CsvTable:
         span = self._spans(line, 1)[0] if line else self._header_spans[place]
         name = normalise_name(text)
         if not name:
-            raise error("empty-cell", f"This {'row' if line else 'column'} has no name.", span)
+            hint = "Name it, or delete it. A table has one line of names above it, and one column of names beside it."
+            raise error("empty-cell", f"This {'row' if line else 'column'} has no name.", span, hint)
         if character := control_character(name):
             message = f"This name holds the control character {describe_character(character)}."
             raise error("control-character", message, span, "Delete it, or type the name again.")

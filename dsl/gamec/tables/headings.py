@@ -53,8 +53,9 @@ def find_headings(lines: Sequence[Sequence[Entry]], entries: Entries) -> Grid[En
     columns = tuple(entries.heading(0, place) for place in range(has_corner, widths[0]))
     rows = tuple(entries.heading(line, 0) for line in range(1, len(lines)))
     _check_widths(entries, rows, [width - 1 for width in widths[1:]], len(columns), first_line=1)
-    if has_corner:
+    if has_corner and not _is_evident_corner(rows, columns):
         _check_both_sides_named(rows, columns, entries.line_span(0))
+    _check_not_a_list(entries, rows)
     _check_distinct(rows, "rows")
     _check_distinct(columns, "columns")
     return Grid(rows, columns, [line[1:] for line in lines[1:]])
@@ -83,6 +84,12 @@ def _check_widths(entries: Entries, rows: Sequence[Heading], widths: list[int], 
         raise GameError(faults[:MAX_FAULTS])
 
 
+def _is_evident_corner(rows: Sequence[Heading], columns: Sequence[Heading]) -> bool:
+    """Both sides have the same names, or the corner is the only word and no square table lacks a side's names."""
+    only_numbers = all(isinstance(heading.name, Fraction) for heading in (*rows, *columns))
+    return set(map(key, rows)) == set(map(key, columns)) or (only_numbers and len(rows) != len(columns) + 1)
+
+
 def _check_both_sides_named(rows: Sequence[Heading], columns: Sequence[Heading], span: Span) -> None:
     """With names on one side only, the first row or column of cells would pass for numeric names."""
     for side, headings, others in (("rows", rows, columns), ("columns", columns, rows)):
@@ -99,6 +106,13 @@ def _check_both_sides_named(rows: Sequence[Heading], columns: Sequence[Heading],
             message = f"The {side} seem to have no names: {listed} could be their names or their first cells."
             hint = f"Name the {side}. If these numbers are their names, leave the corner of the table empty."
             raise error("ambiguous-headings", message, span, hint)
+
+
+def _check_not_a_list(entries: Entries, rows: Sequence[Heading]) -> None:
+    repeats = len(set(map(key, rows))) < len(rows)
+    if repeats and not any(entries.is_value(line, 1) for line in range(1, len(rows) + 1)):
+        hint = "Write a grid: a row for each of the first player's moves, and a column for each of the second's."
+        raise error("duplicate-heading", "This table seems to have a line for each pair of moves.", rows[0].span, hint)
 
 
 def _check_distinct(headings: Sequence[Heading], side: str) -> None:

@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Container
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import takewhile
 
 from gamec.diagnostics import error
 from gamec.tables.grid import Grid, Heading
 from gamec.tables.headings import find_headings
 from gamec_grammar import nodes
+from gamec_grammar.problems import between, shorten
 
 
 def lay_out(table: nodes.Table, constants: Container[str]) -> Grid[nodes.Expr]:
     """Tell the headings from the cells. `constants` are the names that stand for numbers."""
-    return find_headings(table.lines, _Entries(table.lines, constants))
+    entries = _Entries(table.lines, constants)
+    _refuse_names_with_spaces(entries)
+    return find_headings(table.lines, entries)
 
 
 @dataclass(frozen=True)
@@ -22,9 +26,11 @@ class _Entries:
     lines: tuple[tuple[nodes.Expr, ...], ...]
     constants: Container[str]
 
+    def is_name(self, entry: nodes.Expr) -> bool:
+        return isinstance(entry, nodes.Name) and entry.text not in self.constants
+
     def is_value(self, line: int, place: int) -> bool:
-        entry = self.lines[line][place]
-        return not isinstance(entry, nodes.Name) or entry.text in self.constants
+        return not self.is_name(self.lines[line][place])
 
     def heading(self, line: int, place: int) -> Heading:
         entry = self.lines[line][place]
@@ -37,8 +43,20 @@ class _Entries:
         return Heading(name, entry.span)
 
     def line_span(self, line: int) -> nodes.Span:
-        first, last = self.lines[line][0].span, self.lines[line][-1].span
-        return nodes.Span(first.line, first.column, last.end_line, last.end_column)
+        return between(self.lines[line][0].span, self.lines[line][-1].span)
+
+
+def _refuse_names_with_spaces(entries: _Entries) -> None:
+    """Rows that start with several words, and then all have as many cells. Else a word may be a misspelt constant."""
+    header, *rows = entries.lines
+    names = [list(takewhile(entries.is_name, row)) for row in rows]
+    cells = {len(row) - len(words) for row, words in zip(rows, names, strict=True)}
+    long = next((words for words in names if len(words) > 1), None)
+    if long and len(cells) == 1 and 0 not in cells and not all(len(row) == len(header) + 1 for row in rows):
+        text = shorten(" ".join(word.text for word in long if isinstance(word, nodes.Name)))
+        hint = f'Write `"{text}"`, and quote the columns\' names likewise. A word in a cell must be a constant.'
+        span = between(long[0].span, long[-1].span)
+        raise error("name-with-space", f"`{text}` is more than one word, so as a name it needs quotes.", span, hint)
 
 
 def _written_number(entry: nodes.Expr) -> Fraction | None:

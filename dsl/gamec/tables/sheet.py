@@ -55,6 +55,7 @@ def read_sheet(lines: Sequence[str]) -> Sheet:
         raise error("empty-table", "This file holds no table.")
     rows = _without_notes(_without_title(rows))
     _square_up(rows)
+    _drop_side_title(rows)
     return Sheet(rows, delimiter)
 
 
@@ -123,6 +124,16 @@ def _without_notes(rows: list[Row]) -> list[Row]:
         if rows[index].after_gap:
             end = index
     return rows[:end]
+
+
+def _drop_side_title(rows: list[Row]) -> None:
+    """Drop a first column that holds only the player's name, beside the names of the rows."""
+    header, body = rows[0].cells, rows[1:]
+    titles = [row.cells[0] for row in rows if row.cells[0]]
+    beside_names = len(header) > 2 and not header[1] and len(body) > 1 and all(row.cells[1] for row in body)
+    if beside_names and len(titles) == 1 and not is_value(titles[0]):
+        for row in rows:
+            del row.cells[0]
 
 
 def _square_up(rows: list[Row]) -> None:
