@@ -147,7 +147,9 @@ class Expressions:
         last = node.operands[-1]
         if len(node.operators) == 1 and node.operators[0] in ("in", "not in") and isinstance(last, nodes.Range):
             # The range is never built, so it can be of any length.
-            inside = self.builder.operation(node.span, "in ..", self.each([node.operands[0], *_ends(last)], place))
+            item, *ends = self.each([node.operands[0], *_ends(last)], place)
+            self._warn_if_empty(last, ends)
+            inside = self.builder.operation(node.span, "in ..", [item, *ends])
             return inside if node.operators[0] == "in" else self.builder.operation(node.span, "not x", [inside])
         operands = self.each(node.operands, place)
         links = [
@@ -172,12 +174,15 @@ class Expressions:
         return self.builder.build(program.Conditional, node.span, parts, cases, parts[-1])
 
     def _range(self, node: nodes.Range, place: Place) -> Expr:
-        result = self.builder.operation(node.span, "..", ends := self.each(_ends(node), place))
-        if isinstance(result, Known) and not result.value:
-            start, stop = (brief(end.value) for end in ends[:2] if isinstance(end, Known))
+        self._warn_if_empty(node, ends := self.each(_ends(node), place))
+        return self.builder.operation(node.span, "..", ends)
+
+    def _warn_if_empty(self, node: nodes.Range, ends: Sequence[Expr]) -> None:
+        values = [end.value for end in ends if isinstance(end, Known) and isinstance(end.value, int | Fraction)]
+        if len(values) == len(ends) and (values[1] - values[0]) * values[2] < 0:
+            start, stop = map(brief, values[:2])
             hint = None if node.step else f"To count down, write `{start}..{stop} step -1`."
             self.findings.warn("empty-range", f"The range {start}..{stop} is empty.", node.span, hint)
-        return result
 
     def _tuple(self, node: nodes.TupleDisplay, place: Place) -> Expr:
         return self.builder.operation(node.span, "()", self.each(node.items, place))

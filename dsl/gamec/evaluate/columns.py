@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -188,6 +189,11 @@ def each_distinct(columns: Sequence[Column], size: int) -> tuple[list[list[Value
     """Each column's values at the distinct rows, and for each row the place of its values."""
     if size <= FEW:
         return [to_values(column, size) for column in columns], np.arange(size)
+    if len(columns) == 1 and isinstance(only := columns[0], Boxed) and len(only.values) <= size:
+        used = np.zeros(len(only.values), np.bool_)
+        used[only.codes] = True
+        inverse = only.codes if used.all() else (used.cumsum() - 1).take(only.codes)
+        return [list(compress(only.values, used.tolist()))], inverse
     first, inverse = distinct(columns, size)
     return [to_values(take(column, first), len(first)) for column in columns], inverse
 

@@ -173,7 +173,7 @@ def by_layout(batch: Batch) -> Iterator[tuple[Layout, Batch]]:
     widths: dict[str, int] = {}
     for name, column in batch.variables.items():
         if isinstance(column, Boxed):
-            if len(column.values) <= FEW and not any(map(width_of, column.values)):
+            if len(column.values) <= max(FEW, batch.size) and tuple not in map(type, column.values):
                 widths[name] = 0
                 continue
             each = apply_whole(width_of, [column], batch.size)

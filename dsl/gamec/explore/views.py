@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from gamec import program
 from gamec.diagnostics import Diagnostic, error
 from gamec.evaluate.columns import Rationals, distinct
 from gamec.explore.graph import Graph
-from gamec.explore.knowledge import Sight
+from gamec.explore.knowledge import Event, Sight
 from gamec.explore.story import way_to_node
 from gamec.suggest import listing
 from gamec.values.kinds import Player, brief
@@ -74,21 +75,25 @@ def _check_same_moves(graph: Graph, player: Player, nodes: Indices, leaders: Ind
 
 
 def leak_warnings(graph: Graph) -> list[Diagnostic]:
-    """If one history can go on with picks of different variables, which of them comes tells of something hidden."""
+    """If one history can go on with different picks or flips, which of them comes tells of something hidden."""
     found: dict[tuple[str, str], Diagnostic] = {}
     for side, observer in zip(graph.space.sides, graph.space.observers, strict=True):
         following: dict[int, Sight] = {}
         for sight in filter(None, observer.sights):
-            if sight.event.kind in ("pick", "draw"):
+            if sight.event.kind != "reveal":
                 first = following.setdefault(sight.before, sight).event
-                if first.name != sight.event.name:
-                    who = listing(player.name for player in side)
-                    message = (
-                        f"Whether `{first.name}` (line {first.span.line}) or `{sight.event.name}` is picked next "
-                        f"depends on something hidden from {who}, who sees which it is and so learns about it."
-                    )
-                    hint = "To keep it hidden, pick the same variable in both places."
-                    found.setdefault(
-                        (first.name, sight.event.name), Diagnostic("leak", message, sight.event.span, hint)
-                    )
+                if first.name != sight.event.name and (first.name, sight.event.name) not in found:
+                    found[first.name, sight.event.name] = _leak(first, sight.event, side)
     return list(found.values())
+
+
+def _leak(first: Event, second: Event, side: Sequence[Player]) -> Diagnostic:
+    one, other = ("`with chance`" if each.kind == "flip" else f"the pick of `{each.name}`" for each in (first, second))
+    message = (
+        f"Whether {one} (line {first.span.line}) or {other} comes next depends on something hidden from "
+        f"{listing(player.name for player in side)}, who sees which it is and so learns about it."
+    )
+    hint = "To keep it hidden, pick the same variable in both places."
+    if "flip" in (first.kind, second.kind):
+        hint = "Everyone sees `with chance`. For a secret draw, write `chance picks … seen by nobody`."
+    return Diagnostic("leak", message, second.span, hint)

@@ -166,7 +166,9 @@ FUNCTIONS = {
     "comb": Builtin("comb(n, k)", 2, _comb, True),
     "binomial_pmf": Builtin("binomial_pmf(k, n, p)", 3, partial(_one_binomial, "binomial_pmf")),
     "binomial_cdf": Builtin("binomial_cdf(k, n, p)", 3, partial(_one_binomial, "binomial_cdf")),
-    "len": Builtin("len(collection)", 1, lambda values: len(_collection(values, "len"))),
+    "len": Builtin(
+        "len(collection)", 1, lambda values: len(values if is_collection(values) else _collection(values, "len"))
+    ),
     "sum": Builtin("sum((a, b, c))", 1, partial(_fold, "sum", "+", 0), True),
     "prod": Builtin("prod((a, b, c))", 1, partial(_fold, "prod", "*", 1), True),
     "min": Builtin("min(a, b)", None, partial(_extreme, min)),
