@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -59,13 +60,14 @@ def check_floats(graph, number, exact):
     """As `StageGame` promises."""
 
     def close(found, true, scale):
-        return abs(type(true)(float(found)) - true) <= graph.rounding * scale
+        return abs(Fraction(found) - true) <= graph.rounding * scale
 
     edges = slice(*graph.first_edge[number : number + 2])
-    assert graph.target[edges].tolist() == [target for target, _ in exact[0].successors]
-    weights = [weight for _, weight in exact[0].successors]
-    assert all(map(close, graph.weight[edges], weights, weights))
-    stop = interpreter.Fraction(1) - sum(weights)
+    rounded, true = sorted(zip(graph.target[edges], graph.weight[edges], strict=True)), sorted(exact[0].successors)
+    assert [target for target, _ in rounded] == [target for target, _ in true]
+    weights = [weight for _, weight in true]
+    assert all(map(close, [weight for _, weight in rounded], weights, weights))
+    stop = Fraction(1) - sum(weights)
     assert close(graph.stop[number], stop, stop)
     for rank, (payment, gross) in graph.payoffs.items():
         assert close(payment[number], exact[rank].payment, abs(payment[number]) if gross is None else gross[number])
