@@ -70,6 +70,11 @@ class Batch:
         """Whether each component is a single node."""
         return not len(self.cells.edges.step)
 
+    @property
+    def beyond(self) -> Indices:
+        """The game's nodes to which play can leave, with repeats."""
+        return self._exits.target
+
     @cached_property
     def gross(self) -> Floats:
         gross: Floats = np.abs(self.payment) if self.game.gross is None else self.game.gross[self.game_cells]

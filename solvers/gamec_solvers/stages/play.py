@@ -8,33 +8,17 @@ import numpy as np
 
 from gamec_solvers.arrays import Floats, Mask, StageGame
 from gamec_solvers.stages.batch import Batch, Mixes
-from gamec_solvers.stages.graph import closed_classes, reachable
+from gamec_solvers.stages.graph import reachable
 from gamec_solvers.stages.restrict import restricted
 from gamec_solvers.stages.schedule import schedule
 from gamec_solvers.stages.search.newton import evaluate
 from gamec_solvers.stages.steps import Values, totals
 from gamec_solvers.stages.tables import edges_of
-from gamec_solvers.stages.worksheet import Worksheet
-
-# A nearly optimal strategy may take a tiny risk of endless play that the value does not rest on.
-_NEGLIGIBLE = 1e-7
 
 
 def _chain(game: StageGame, mixes: Mixes) -> StageGame:
     """One cell a node."""
     return restricted(restricted(game, 0, mixes[0]), 1, mixes[1])
-
-
-def rests_on_endless_play(sheet: Worksheet) -> bool:
-    """Whether the sheet's two strategies have a real chance, from node 0, of playing for ever."""
-    low, high = sheet.bounds
-    # Endless play pays nothing, so it can only stay among nodes whose bounds allow 0.
-    suspects = sheet.plan.cyclic & (low <= 0) & (high >= 0)
-    if not suspects.any():
-        return False
-    batch = sheet.batch(np.flatnonzero(suspects))
-    closed, _ = closed_classes(batch.chain(batch.cells, sheet.mixes_of(batch)))
-    return bool(closed.any() and expected_totals(sheet.game, sheet.mixes, sheet.game.stop)[0] < 1 - _NEGLIGIBLE)
 
 
 def expected_totals(game: StageGame, mixes: Mixes, reward: Floats) -> Floats:

@@ -14,11 +14,11 @@ from gamec_solvers.results import StageSolution
 from gamec_solvers.stages.batch import Batch
 from gamec_solvers.stages.endless_payments import check_payments
 from gamec_solvers.stages.exact.finish import finish_exactly
-from gamec_solvers.stages.play import rests_on_endless_play
 from gamec_solvers.stages.schedule import schedule
 from gamec_solvers.stages.search.ladder import climb
 from gamec_solvers.stages.search.moves import Chooser
 from gamec_solvers.stages.search.newton import first_rewards, newton
+from gamec_solvers.stages.stalling import rests_on_endless_play
 from gamec_solvers.stages.worksheet import Worksheet
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 # Seconds after a time-out in which the bounds already reached are still carried towards node 0.
 _GRACE = 0.25
-_ROUGHLY = 1e-4
 
 
 def solve_stages(game: StageGame, solver: str | Backend, control: Control) -> StageSolution:
@@ -44,21 +43,16 @@ def solve_sheet(sheet: Worksheet, engine: Engine, control: Control) -> StageSolu
         _solve_batches(sheet, Chooser(engine, control))
         timed_out = control.expired()
         if timed_out:
-            sheet.tighten()
+            sheet.tighten(slice(None), *sheet.trivial)
         count = sheet.game.node_count
         control.report("certifying", 0, count)
         exact = finish_exactly(sheet, control)
-        endless = not timed_out and _is_known(sheet) and rests_on_endless_play(sheet)
+        endless = not timed_out and rests_on_endless_play(sheet)
         control.report("certifying", count, count)
     # Adding 0 turns -0.0 into 0.0.
     low, high = sheet.bounds[0] + 0.0, sheet.bounds[1] + 0.0
     value = np.clip(np.nan_to_num(sheet.value), low, high) + 0.0
     return StageSolution(engine.name, value, low, high, sheet.mixes, exact, endless, timed_out)
-
-
-def _is_known(sheet: Worksheet) -> bool:
-    """Whether the strategies are good enough at node 0 for their play to say anything about the game."""
-    return Control(tolerance=_ROUGHLY).closed(sheet.bounds[0][0], sheet.bounds[1][0])
 
 
 def _solve_batches(sheet: Worksheet, chooser: Chooser) -> None:
@@ -84,8 +78,9 @@ def _solve_batch(batch: Batch, sheet: Worksheet, chooser: Chooser) -> None:
     wide = _too_wide(batch, reward, value, high - low, control.tolerance)
     if wide.any() and not control.expired():
         rest = batch if wide.all() else sheet.batch(batch.nodes[wide])
-        climb(rest, sheet, chooser)
+        proved = climb(rest, sheet, chooser)
         low, high = sheet.certify(rest, sheet.mixes_of(rest), control)
+        sheet.tighten(rest.nodes, *proved)  # which is all there is if time has run out
         infinite = (low == np.inf) | (high == -np.inf)
         beside = (rest.worst(infinite.astype(np.float64)) > 0) & ~infinite
         if beside.any():

@@ -45,11 +45,12 @@ class Worksheet:
         self.value[batch.nodes] = np.minimum(np.maximum(estimate, low), high)
         return low, high
 
-    def tighten(self) -> None:
-        """Give the nodes that were not reached the bounds that need no solving."""
-        np.maximum(self.bounds[0], self.trivial[0], out=self.bounds[0])
-        np.minimum(self.bounds[1], self.trivial[1], out=self.bounds[1])
+    def tighten(self, nodes: Indices | slice, low: Floats | float, high: Floats | float) -> None:
+        """Take in other bounds that hold for the same mixes."""
+        self.bounds[0][nodes] = np.maximum(self.bounds[0][nodes], low)
+        self.bounds[1][nodes] = np.minimum(self.bounds[1][nodes], high)
 
     @cached_property
     def trivial(self) -> tuple[float, float]:
+        """The bounds that need no solving."""
         return trivial_bounds(self.game, np.inf if self.plan.cyclic.any() else len(self.plan.batches))

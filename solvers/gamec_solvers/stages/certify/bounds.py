@@ -14,7 +14,6 @@ from gamec_solvers.control import Control
 from gamec_solvers.stages.batch import Batch
 from gamec_solvers.stages.certify.collapse import collapse
 from gamec_solvers.stages.certify.verify import ROUNDOFF, UNDERFLOW, Verifier
-from gamec_solvers.stages.steps import Steps
 
 SIGNS = (1.0, -1.0)
 # A chance below this may be a product that lost digits to underflow.
@@ -35,12 +34,12 @@ class Certifier:
         shade = 2.01 * self._error
         self._reward = batch.rewards(SIGNS[side] * batch.payment - shade * batch.gross, later, shade, SIGNS[side])
 
-    def guarantee(self, mix: Floats, estimate: Floats, cells: Steps | None = None) -> Floats:
+    def guarantee(self, mix: Floats, estimate: Floats) -> Floats:
         """By node, for the first side: a lower bound if the mix is its own, else an upper one. It may be infinite.
 
-        `estimate` only saves time. `cells` stands in for the batch's own, to certify a discounted copy.
+        `estimate` only saves time.
         """
-        batch, side, cells = self._batch, self._side, cells or self._batch.cells
+        batch, side, cells = self._batch, self._side, self._batch.cells
         reward = self._reply_rewards(mix)
         if batch.lone:
             leave = batch.against(side, mix, cells.leave)
