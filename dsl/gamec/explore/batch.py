@@ -13,6 +13,7 @@ from gamec.evaluate.columns import Column, concatenate, take, to_values
 from gamec.evaluate.lists import Crowded
 from gamec.values.faults import Fault, LimitFault
 from gamec.values.kinds import Value
+from gamec.values.work import PER_CALL, spend
 from gamec_solvers.arrays import Indices
 
 Numbers = NDArray[Any]  # floats, or Fractions when cells are wanted exactly
@@ -64,6 +65,7 @@ def join(batches: Sequence[Batch]) -> Iterator[Batch]:
             yield group[0]
             continue
         sizes = [batch.size for batch in group]
+        spend(3 * PER_CALL * len(group) * (1 + len(group[0].variables)))
         yield Batch(
             {name: concatenate([batch.variables[name] for batch in group], sizes) for name in group[0].variables},
             np.concatenate([batch.origin for batch in group]),

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from gamec.limits import Limits
 from gamec.values.faults import LimitFault
 
-PER_CALL = 30  # of an operator or function on plain values
+PER_CALL = 36  # of an operator or function on plain values
 PER_ITEM = 10  # of a collection that is built or gone through; it also keeps their memory to a few GB
 _BETWEEN_CHECKS = 500_000
 
