@@ -192,3 +192,14 @@ gamec.compile({GLICO!r}).solve().to_dict()
 assert state() == before
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout == b""
+
+
+def test_a_files_name_is_not_taken_for_a_game():
+    with pytest.raises(gamec.GameError, match=r"Use `gamec\.load`"):
+        gamec.compile("games/pig.game")
+
+
+def test_the_opening_strategy_and_a_pure_opponent():
+    game = gamec.compile(GLICO)
+    assert game.solve().strategy("P2") == pytest.approx({"R": 8 / 17, "S": 5 / 17, "P": 4 / 17})
+    assert gamec.respond(game, "P2: r").value == 5

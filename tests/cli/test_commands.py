@@ -205,3 +205,12 @@ def test_long_work_shows_progress_and_can_be_interrupted():
     process.send_signal(signal.SIGINT)
     assert process.wait(60) == 130
     os.close(terminal)
+
+
+def test_a_file_without_a_command():
+    assert f"write `gamec solve {STAIRS}`" in gamec(STAIRS).err
+
+
+def test_parameters_in_json_are_numbers_and_exact_text():
+    report = gamec("solve", EXAMPLES / "baseball.game", "--set", "homer=1/8", "--json").json
+    assert (report["params"], report["exact_params"]) == ({"homer": 0.125}, {"homer": "1/8"})

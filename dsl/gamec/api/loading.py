@@ -22,6 +22,7 @@ from gamec_grammar.nodes import Span
 
 PathLike = str | os.PathLike[str]
 _GAMBIT_START = re.compile(r"\ufeff?\s*[NE]FG\s+\d", re.IGNORECASE)
+_FILE_NAME = re.compile(r"\S{1,250}\.(game|csv|nfg|efg)")
 _ONE_TABLE = 'table from "table"'
 
 
@@ -43,6 +44,8 @@ def compile(
             f"A game's text is a str, not a {type(text).__name__}.",
             "For a file, use `gamec.load`.",
         )
+    if _FILE_NAME.fullmatch(text):
+        raise usage_error("bad-argument-type", f"`{text}` is a file's name, not a game's text.", "Use `gamec.load`.")
     source = Source(text, params=params or {}, limits=limits or Limits())
     with boundary(source):
         _check_size(len(text), source.limits)

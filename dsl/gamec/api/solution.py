@@ -111,6 +111,10 @@ class Solution:
         hint = f"Give more of their variables ({listing(found[-1].state)}), or use `where`."
         raise usage_error("ambiguous-decision", message, hint)
 
+    def strategy(self, player: str | None = None) -> dict[str, float]:
+        """A player's mix at the opening."""
+        return self.at().strategy(player)
+
     def to_dict(self, *, at: State | None = None, all: bool = False) -> dict[str, Any]:
         """The JSON report: with the first 20 decisions, those `at` a state, or `all`."""
         with boundary(self._game._source):

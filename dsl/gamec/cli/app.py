@@ -1,5 +1,6 @@
 """The commands, and the start and end of a run."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -84,7 +85,10 @@ def _status() -> int:
         if len(sys.argv) == 1:  # the message is the help
             print(failure.format_message(), file=sys.stderr)  # type: ignore[attr-defined]
             return terminal.WRONG_CALL
-        return _fail(usage_error("bad-option", failure.format_message(), "See `gamec --help`."))  # type: ignore[attr-defined]
+        hint = (
+            f"To solve it, write `gamec solve {sys.argv[1]}`." if os.path.isfile(sys.argv[1]) else "See `gamec --help`."
+        )
+        return _fail(usage_error("bad-option", failure.format_message(), hint))  # type: ignore[attr-defined]
 
 
 def _fail(failure: GameError) -> int:

@@ -19,13 +19,12 @@ _MOST_UNUSED = 12  # more moves than this that are never played get one line bet
 def solution_text(selection: Selection) -> Iterator[str]:
     answer = selection.answer
     yield from preamble(answer)
+    notes = [line for note in answer.program.notes for line in paragraph(f"Note: {note}")]
     if answer.equilibria:
-        yield from equilibria_text(answer)
+        yield from (*notes, *equilibria_text(answer))
     else:
-        yield from headline(answer)
+        yield from (*headline(answer), *notes)
         yield from _decisions(selection)
-    for note in answer.program.notes:
-        yield from ("", *paragraph(f"Note: {note}"))
 
 
 def headline(answer: Answer) -> Iterator[str]:

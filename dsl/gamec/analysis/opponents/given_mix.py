@@ -98,7 +98,12 @@ def _listed(program: Program, against: object) -> list[tuple[Player, Iterable[tu
         hint = f'Give text such as "{example}", a dict of such mixes by player, or a report.'
         raise usage_error("bad-opponent", f"Cannot read an opponent from this {type(against).__name__}.", hint)
     split = [split_player(program, text.strip(), example) for text in texts]
-    return [(player, bindings(rest.strip(), example)) for player, rest in split]
+    return [(player, _pairs(rest.strip(), example)) for player, rest in split]
+
+
+def _pairs(text: str, example: str) -> Iterable[tuple[object, object]]:
+    """A move by itself is always played."""
+    return [(text, 1)] if text and not {"=", ",", ":"} & set(text) else bindings(text, example)
 
 
 def _weight(given: object, expressions: Expressions) -> Fraction:
