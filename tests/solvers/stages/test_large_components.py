@@ -62,3 +62,15 @@ def test_both_ways_of_finding_components_agree(seed, monkeypatch):
         monkeypatch.setattr(graph, "_EDGES_WORTH_A_CALL", limit)
         labels.append(graph.strong_components(200, source, target).tolist())
     assert labels[0] == labels[1] != list(range(200))
+
+
+def test_a_long_tug_of_war_needs_no_ladder(monkeypatch):
+    def table(place):
+        def pull(by):
+            return go(place + by) if abs(place + by) < 300 else cell(HALF if by > 0 else -HALF)
+
+        return [[pull(0), pull(-2), pull(1)], [pull(2), pull(0), pull(-3)], [pull(-1), pull(3), pull(0)]]
+
+    monkeypatch.delattr("gamec_solvers.stages.search.ladder._Ladder.try_discount")
+    solution = solve_stages(explore(0, table, exact=False)[0], "native", Control())
+    assert -1e-10 < solution.low[0] <= 0 <= solution.high[0] < 1e-10

@@ -99,3 +99,10 @@ def test_a_time_out_on_the_ladder_keeps_the_bounds_that_it_had_proved(monkeypatc
 )
 def test_endless_play_is_named_only_where_it_decides_the_value(choices, endless):
     assert report(f"repeat:\n    {choices}")["endless"] is endless
+
+
+def test_a_total_too_large_for_a_float_is_not_taken_for_an_infinite_one():
+    rules = "repeat:\n P1 picks x from a, b\n P2 pays 1e90\n with chance 1e-270: stop"
+    solution = gamec.compile(rules).solve()
+    assert solution.status == "approximate"
+    assert 1e299 < solution.bounds[0] <= 10**360 <= solution.bounds[1]

@@ -18,6 +18,8 @@ from gamec_solvers.stages.certify.verify import ROUNDOFF, UNDERFLOW, Verifier
 SIGNS = (1.0, -1.0)
 # A chance below this may be a product that lost digits to underflow.
 _LEAST_CHANCE = 1e-280
+# The most that is claimed of a finite total.
+LARGEST = 1e300
 
 
 class Certifier:
@@ -44,7 +46,7 @@ class Certifier:
         if batch.lone:
             leave = batch.against(side, mix, cells.leave)
             if leave.min() >= _LEAST_CHANCE:
-                return SIGNS[side] * batch.least(1 - side, (reward - UNDERFLOW) / leave)
+                return SIGNS[side] * batch.least(1 - side, _quotient(reward - UNDERFLOW, leave))
         replies = batch.replies(cells, side, mix)
         played = (mix > 0).astype(np.float64)
         leaves = batch.against(side, played, cells.leave) > 0
@@ -67,11 +69,17 @@ class Certifier:
         return np.where(np.isnan(reward), -np.inf, reward)
 
 
+def _quotient(reward: Floats, leave: Floats) -> Floats:
+    """A finite total must not pass for an infinite one by overflowing."""
+    total = reward / leave
+    return total if total.max() <= LARGEST else np.where(reward < np.inf, np.minimum(total, LARGEST), total)
+
+
 def _repeated(reward: Floats, leave: Floats, leaves: Floats) -> Floats:
     """At most the total of each reply of a lone node, if it is made until play leaves."""
     # Where the chance of leaving is nothing or unknown, only the reward's sign counts.
     unending = np.where(reward < 0, -np.inf, np.where((reward > 0) & (leaves == 0), np.inf, 0.0))
-    return np.where(leave >= _LEAST_CHANCE, reward / leave, unending)
+    return np.where(leave >= _LEAST_CHANCE, _quotient(reward, leave), unending)
 
 
 def trivial_bounds(game: StageGame, most_steps: float) -> tuple[float, float]:

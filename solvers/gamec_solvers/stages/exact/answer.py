@@ -9,11 +9,13 @@ import numpy as np
 from gamec_solvers.matrix.exact import solve_exactly
 from gamec_solvers.rational import Effort
 from gamec_solvers.results import ExactMix, ExactStages
+from gamec_solvers.stages.certify.bounds import LARGEST
 from gamec_solvers.stages.exact.game import ExactGame
 from gamec_solvers.stages.worksheet import Worksheet
 
 # Longer numbers help no reader, and Python refuses to print much longer ones.
 _MOST_BITS = 12_000
+_LARGEST = int(LARGEST)
 # On a cycle, a probability is tried as the nearest fraction with a denominator up to this, if it is this near.
 _DENOMINATOR, _NEAR = 10_000, 1e-11
 
@@ -42,6 +44,8 @@ def exact_answer(game: ExactGame, effort: Effort) -> ExactStages | None:
             return None
         for node, (value, first, second) in zip(nodes, solved, strict=True):
             if max(max(map(int.bit_length, x.as_integer_ratio())) for x in (value, *first, *second)) > _MOST_BITS:
+                return None
+            if abs(value) > _LARGEST:
                 return None
             answer.values[node], answer.mixes[0][node], answer.mixes[1][node] = value, first, second
     return answer

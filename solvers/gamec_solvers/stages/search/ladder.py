@@ -28,6 +28,7 @@ _SMALL, _SHRINKING = 0.2, 0.8
 _DUST = 1e-13
 # Shares of the payments that play meets: the gap that rounding alone may leave, and the gap to aim for.
 _ROUNDING_GAP, _GOAL = 1e-13, 1e-11
+_NEAR_GOAL = 10
 # Stands in for an infinite bound, so that such bounds can be added up and compared.
 _HUGE = 1e200
 
@@ -67,6 +68,7 @@ class _Ladder:
         self._certifiers = [Certifier(batch, side, sheet.value, chooser.control) for side in (0, 1)]
         self._settler = Settler(batch, first_rewards(batch, sheet.value), chooser)
         self._value = np.nan_to_num(sheet.value[batch.nodes], posinf=0.0, neginf=0.0)
+        self._gap = np.full(batch.count, np.inf)
         self._best = sheet.mixes_of(batch)
         self._rung = Settled(Values.of(np.zeros(batch.count)), sheet.mixes_of(batch), 0)
 
@@ -89,7 +91,10 @@ class _Ladder:
         met = batch.worst(np.abs(met) + _ROUNDING_GAP * largest(batch.cells.node, size, batch.count))
         asked = self._settler.chooser.control.tolerance / 100 * np.maximum(1, np.abs(self._value))
         goal = np.maximum(_ROUNDING_GAP * met, np.minimum(_GOAL * met, asked))
-        return batch.worst(-self.guaranteed[1] - self.guaranteed[0] - goal) > 0
+        gap, earlier = -self.guaranteed[1] - self.guaranteed[0], self._gap
+        self._gap = batch.worst(gap)
+        # Long play adds up more rounding, so a gap that has stopped shrinking near the goal is as good as it gets.
+        return batch.worst(gap - np.where(self._gap > earlier / 2, _NEAR_GOAL, 1) * goal) > 0
 
     def record(self) -> None:
         batch = self._batch

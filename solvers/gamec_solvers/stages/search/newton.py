@@ -48,8 +48,10 @@ def _solve_components(batch: Batch, reward: Floats, mixes: Mixes, chooser: Choos
     values = Values.of(np.zeros(batch.count))
     chooser.choose(batch, reward, mixes)
     least, strikes = np.inf, 0
-    for _ in range(_ROUNDS):
+    for done in range(_ROUNDS):
         values = evaluate(batch, cells, reward, mixes, values)
+        if done == _PATIENCE:  # not sooner, since 0 is often the true value of a game that can stall
+            values = explored(batch, cells, reward, mixes, values)
         gain, noise = noisy_gains(batch, cells, reward, values)
         # A node keeps mixes that still earn its value: equally good ones might only wait.
         residual = np.maximum(*(shortfall(batch, side, mixes[side], gain, noise) for side in (0, 1)))
@@ -73,6 +75,15 @@ def shortfall(batch: Batch, side: int, mix: Floats, gain: Floats, noise: Floats)
     """By node: how far the worst reply takes a side's gain below 0, beyond the noise of its cells."""
     worst = batch.least(1 - side, batch.against(side, mix, noise - gain if side else noise + gain))
     return np.maximum(-worst, 0.0)
+
+
+def explored(batch: Batch, cells: Steps, reward: Floats, mixes: Mixes, values: Values) -> Values:
+    """The values if play is random wherever they are 0. Newton carries news across such nodes only one a round."""
+    blank = np.abs(values.head) <= NOISE * batch.worst(np.abs(values.head))
+    if not blank.any():
+        return values
+    first, second = (np.where(blank[batch.move_nodes(side)], batch.uniform()[side], mixes[side]) for side in (0, 1))
+    return evaluate(batch, cells, reward, (first, second), values)
 
 
 def evaluate(batch: Batch, cells: Steps, reward: Floats, mixes: Mixes, near: Values) -> Values:

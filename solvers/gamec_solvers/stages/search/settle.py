@@ -11,7 +11,7 @@ from gamec_solvers.arrays import Floats, Mask
 from gamec_solvers.stages.batch import Batch, Mixes
 from gamec_solvers.stages.certify.bounds import SIGNS
 from gamec_solvers.stages.search.moves import NOISE, Chooser
-from gamec_solvers.stages.search.newton import evaluate, noisy_gains, shortfall
+from gamec_solvers.stages.search.newton import evaluate, explored, noisy_gains, shortfall
 from gamec_solvers.stages.steps import Steps, Values
 
 ROUNDS = 80
@@ -63,7 +63,7 @@ class Settler:
             damping, last = damping * np.where(residual > last, _STIFFER, _LOOSER), residual
             if (astray := (damping == 0) & (strikes >= _PATIENCE) & (residual > NOISE) & ~fine).any():
                 damping[astray], last[astray], least[astray] = _DAMPING, np.inf, np.inf
-                values = Values(*np.where(astray, self._explored(cells, first, start.mixes), values))
+                values = Values(*np.where(astray, explored(batch, cells, self.reward, start.mixes, first), values))
                 continue
             chain = batch.chain(cells, mixes)
             gain = chain.gains(batch.expected(mixes, self.reward), values)
@@ -83,13 +83,6 @@ class Settler:
                 return start
             values = evaluate(self.batch, self.batch.cells, self.reward, mixes, values)
         return mixes
-
-    def _explored(self, cells: Steps, values: Values, mixes: Mixes) -> Values:
-        """The values if play is random wherever they are 0. News of a payment crosses such nodes only one a round."""
-        batch = self.batch
-        blank = np.abs(values.head) <= NOISE * batch.worst(np.abs(values.head))
-        first, second = (np.where(blank[batch.move_nodes(side)], batch.uniform()[side], mixes[side]) for side in (0, 1))
-        return evaluate(batch, cells, self.reward, (first, second), values)
 
     def _improve(self, cells: Steps, values: Values, mixes: Mixes) -> Floats:
         """Overwrite the mixes that do not earn the values. By node, the worst shortfall in its component."""
