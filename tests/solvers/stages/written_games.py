@@ -83,7 +83,7 @@ def false_claims(tables, report):
     decisions = {decision["state"].get("s", 1): decision for decision in report["decisions"]}
     false = []
     for (side, name), read in product(enumerate(report["players"]), [Fraction, lambda share: Fraction(repr(share))]):
-        fractions = any("exact" in warning["code"] for warning in report["warnings"])
+        fractions = any(warning["code"] == "rounded-strategies" for warning in report["warnings"])
         rounded = _earned(tables, decisions, side, lambda at: map(read, at["strategies"][name].values()))  # noqa: B023
         exact = report["exact_value"] and _earned(
             tables,
