@@ -118,7 +118,7 @@ def test_probabilities_that_do_not_total_one_are_pointed_out():
         ("P2: rock=1, Rock=2", "given twice"),
         ("P2: rock=-1", "at least 0"),
         ("P2: rock=0", "no move a weight"),
-        ("P2: rock", "Cannot read"),
+        ("P2: rock, paper", "Cannot read"),
         ("rock=1", "does not begin with a player"),
         ("P3: rock=1", "No player"),
         (["P1: rock=1", "P2: rock=1"], "All the strategies are given"),

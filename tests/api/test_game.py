@@ -203,3 +203,8 @@ def test_the_opening_strategy_and_a_pure_opponent():
     game = gamec.compile(GLICO)
     assert game.solve().strategy("P2") == pytest.approx({"R": 8 / 17, "S": 5 / 17, "P": 4 / 17})
     assert gamec.respond(game, "P2: r").value == 5
+
+
+def test_a_saved_frames_header_draws_a_warning(tmp_path):
+    pd.DataFrame([[1, -1], [-1, 1]]).to_csv(tmp_path / "t.csv", index=False)
+    assert [warning.code for warning in gamec.load(tmp_path / "t.csv").warnings] == ["doubtful-header"]

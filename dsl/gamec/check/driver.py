@@ -52,7 +52,7 @@ def _check(tree: nodes.File, params: Mapping[str, object], tables: Mapping[Span,
     written = None if tree.program else _imply(tree, points, definitions)
     statements = written.statements(span) if written else tree.program
     names.variables.update(dict.fromkeys(written.variables if written else (), span))
-    body = Statements(definitions.expressions, moves).block(statements)
+    body = Statements(definitions.expressions, moves, statements).block(statements)
 
     everything = list(statements_in(statements))
     by_wins = lints.check_scoring(everything, findings)
@@ -62,7 +62,8 @@ def _check(tree: nodes.File, params: Mapping[str, object], tables: Mapping[Span,
     findings.stop_if_wrong()
     hidden = any(getattr(statement, "seen_by", None) is not None for statement in everything)
     lints.warn_of_unused(tree, definitions, hidden)
-    lints.warn_of_rates(tree, grids, findings)
+    lints.warn_of_tables(tree, grids, findings)
+    lints.warn_of_stray_moves(tree, findings)
     if points and not by_wins:
         lints.warn_of_mixed_payoffs(points, span, findings)
 

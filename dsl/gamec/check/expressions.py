@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, TypeGuard
 
 from gamec import program
+from gamec.check import hints
 from gamec.check.building import Builder, known
 from gamec.check.findings import Findings, Reported
 from gamec.check.names import Names
@@ -17,24 +18,6 @@ from gamec.values.functions import FUNCTIONS
 from gamec.values.kinds import Label, Run, Table, Value, brief, simplest
 from gamec_grammar import nodes
 from gamec_grammar.nodes import Span
-
-_OTHER_LANGUAGES = {
-    "range": "Write a range as `1..5`; both ends are included.",
-    "round": "Write `floor(x + 1/2)`.",
-    "int": "Write `floor(x)`.",
-    "float": "Numbers are exact and need no converting.",
-    "pow": "Write `x ^ y`.",
-    "ln": "Write `log(x)`.",
-    "factorial": "Write `prod(1..n)`.",
-    "count": "Write `sum(x == item for x in collection)`.",
-    "set": "Write a set in braces: `{1, 2}`, `{1..n}`, `{x for x in t}` or `{}`.",
-    "tuple": "Write a tuple in brackets: `(1, 2)` or `(x for x in collection)`.",
-    "list": "Write a tuple in brackets: `(1, 2)` or `(x for x in collection)`.",
-    "combinations": "Write `subsets(collection, k)`.",
-    **dict.fromkeys(
-        ("random", "randint", "choice", "roll"), "Draw on a line of its own: `chance picks die from 1..6`."
-    ),
-}
 
 
 class Place(NamedTuple):
@@ -77,6 +60,14 @@ class Expressions:
     def items(self, parts: Sequence[nodes.Expr], place: Place) -> program.Items:
         span = Span(*parts[0].span[:2], *parts[-1].span[2:])
         written_out = len(parts) == 1 and isinstance(parts[0], nodes.TupleDisplay)
+        if (
+            isinstance(lone := parts[0], nodes.TupleDisplay)
+            and written_out
+            and all(self._is_word(item, place) for item in lone.items)
+            and len(lone.items) > 1
+        ):
+            message = "In brackets, these names make one tuple, and declare no moves."
+            raise self.findings.error("unknown-name", message, span, "Leave out the brackets.")
         checked = self.each(parts, place)
         if written_out:
             message = "A tuple that is written out is one item, so this list has one item only."
@@ -102,17 +93,7 @@ class Expressions:
         if label := self.names.labels.get(name.casefold()):
             return known(node.span, label)
         raise self.findings.error(
-            "unknown-name", f"Nothing is called `{name}`.", node.span, self._name_hint(name, place)
-        )
-
-    def _name_hint(self, name: str, place: Place) -> str:
-        if name in self.names.definitions or name in FUNCTIONS or name == "points":
-            return f"`{name}` is a function: call it, as in `{name}(…)`. For a variable, set it first."
-        if name.upper() in ("P1", "P2", "P3") and name.upper() not in self.names.players:
-            return f"The players are {listing(self.names.players)}. `players …` names them."
-        return did_you_mean(name, [*self.names.spellings(), *sorted(place.local)]) or (
-            f"Declare it: a player in `players`, a move in `moves`, a constant with `let {name} = …`, "
-            f"or a variable with `{name} = …`."
+            "unknown-name", f"Nothing is called `{name}`.", node.span, hints.for_name(name, self.names, place.local)
         )
 
     def _unary(self, node: nodes.Unary, place: Place) -> Expr:
@@ -240,8 +221,7 @@ class Expressions:
             return self._built_in(node, name.lower(), place)
         if name in place.local or self.names.role(name) in ("constant", "variable"):
             return self._lookup(node, self._name(node.function, place), place)
-        functions = [*FUNCTIONS, "points", "other", *self.names.definitions]
-        hint = _OTHER_LANGUAGES.get(name) or did_you_mean(name, functions) or f"Define it: `let {name}(x) = …`."
+        hint = hints.for_function(node, self.names)
         raise self.findings.error("unknown-function", f"No function or table is called `{name}`.", node.span, hint)
 
     def _built_in(self, node: nodes.Call, name: str, place: Place) -> Expr:

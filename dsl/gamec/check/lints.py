@@ -13,9 +13,11 @@ from gamec.check.names import TableNode, statements_in, variables_set
 from gamec.suggest import did_you_mean
 from gamec.tables.grid import Grid
 from gamec.tables.mirror import mirror_warnings
-from gamec.values.kinds import Table
+from gamec.values.kinds import Table, show
 from gamec_grammar import nodes
 from gamec_grammar.nodes import Span
+
+_CATCH_ALLS = ("all", "any", "anything", "everyone", "everything", "others", "rest")
 
 
 def check_declared_once(tree: nodes.File, findings: Findings) -> None:
@@ -79,18 +81,46 @@ def warn_of_unused(tree: nodes.File, definitions: Definitions, hidden: bool) -> 
                     findings.warn("unused", message, variable.span, hint)
 
 
-def warn_of_rates(tree: nodes.File, grids: Mapping[Span, Grid[Any]], findings: Findings) -> None:
+def warn_of_tables(tree: nodes.File, grids: Mapping[Span, Grid[Any]], findings: Findings) -> None:
     for each in tree.declarations:
         if not (grid := grids.get(each.span)):
             continue
         if not isinstance(grid.cells[0][0], nodes.Node):  # its spans lie in another file, or in none
             findings.warnings += [replace(found, span=each.span) for found in mirror_warnings(grid)]
         elif all(isinstance(cell, nodes.Number) for row in grid.cells for cell in row):
-            numbers = [[cell.value for cell in row] for row in grid.cells]
-            findings.warnings += mirror_warnings(replace(grid, cells=numbers))
+            grid = replace(grid, cells=[[cell.value for cell in row] for row in grid.cells])
+            findings.warnings += mirror_warnings(grid)
+        if _has_counted_header(grid):
+            message = "The first row counts up from 0, as a header might. It is read as a row of payoffs."
+            findings.warn("doubtful-header", message, each.span, "If it is a header, delete it.")
+
+
+def _has_counted_header(grid: Grid[Any]) -> bool:
+    """A square data frame without names is saved with the header 0, 1, 2, …, which is also a row of payoffs."""
+    width = len(grid.columns)
+    unnamed = [heading.name for heading in grid.rows] == [*range(1, width + 2)]
+    return unnamed and width > 1 and list(grid.cells[0]) == [*range(width)]
 
 
 def warn_of_mixed_payoffs(points: Table, span: Span, findings: Findings) -> None:
     if has_pairs(points) and any(type(cell) is not tuple and cell for cell in points.cells):
         message = "Some payoffs are pairs and some are single numbers. A single number n counts as (n, -n)."
         findings.warn("mixed-payoffs", message, span, "To be sure, write each as a pair.")
+
+
+def warn_of_stray_moves(tree: nodes.File, findings: Findings) -> None:
+    """Without `moves`, whatever follows `beats` becomes a move, even if it was meant otherwise."""
+    if any(isinstance(each, nodes.Moves) for each in tree.declarations):
+        return
+    rules = [each for each in tree.declarations if isinstance(each, nodes.Beats)]
+    numbers = [move for rule in rules for move in (rule.winner, *rule.losers) if isinstance(move, nodes.Number)]
+    for rule in rules:
+        last = rule.losers[-1]
+        if isinstance(last, nodes.Name) and not last.quoted and last.text.casefold() in _CATCH_ALLS:
+            message = f"`{last.text}` is read as the name of one more move."
+            findings.warn("stray-move", message, last.span, "List the moves that are beaten: `A beats B, C`.")
+        elif len(numbers) == 1 and numbers[0] is last and len(rule.losers) > 1 and not rule.amount:
+            number = show(numbers[0].value)
+            findings.warn(
+                "stray-move", f"{number} is read as one more move.", last.span, f"For a score, write `for {number}`."
+            )

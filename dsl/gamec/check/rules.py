@@ -137,8 +137,9 @@ class Rules:
         limit = self._expressions.builder.limits.max_cells
         if height * width > limit:
             raise LimitFault("too-many-cells", f"The rules make a table of more than {limit:,} cells.", "max_cells")
-        cells: list[Value] = [0] * ((height + 1) * (width + 1))
         table = self._tables and self._payoff_table(self._tables[0])
+        zero = 0.0 if table and type(table.cells[0]) is float else 0  # cells of one type are looked up as an array
+        cells: list[Value] = [zero] * ((height + 1) * (width + 1))
         if table:
             places = [columns[move] for move in table.columns]
             for row, line in table.rows.items():

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from gamec import program
+from gamec.check import hints
 from gamec.check.building import known
 from gamec.check.expressions import Expressions, Place
 from gamec.check.findings import Reported
 from gamec.program import Audience, Block, Expr, Known
 from gamec.stack import Stack
-from gamec.suggest import did_you_mean, listing
+from gamec.suggest import listing
 from gamec.values.kinds import Player, describe
 from gamec_grammar import nodes
 from gamec_grammar.nodes import Span
@@ -20,7 +21,8 @@ _HERE = Place(in_program=True)
 
 
 class Statements:
-    def __init__(self, expressions: Expressions, moves: Sequence[program.Items | None]) -> None:
+    def __init__(self, expressions: Expressions, moves: Sequence[program.Items | None], whole: nodes.Block) -> None:
+        self._whole = whole
         self._expressions, self._moves = expressions, moves
         self._findings, self._builder = expressions.findings, expressions.builder
         self._players = list(expressions.names.players.values())
@@ -94,9 +96,7 @@ class Statements:
     def _player(self, node: nodes.Expr) -> Expr:
         names = self._expressions.names
         if isinstance(node, nodes.Name) and not names.role(node.text) and node.text.casefold() not in names.labels:
-            hint = did_you_mean(node.text, [*names.players, *names.variables]) or (
-                f"The players are {listing(names.players)}. A line such as `players {node.text}, …` names them."
-            )
+            hint = hints.for_player(node.text, names, self._whole)
             raise self._findings.error("unknown-name", f"No player is called `{node.text}`.", node.span, hint)
         player = self._check(node)
         if isinstance(player, Known) and not isinstance(player.value, Player):

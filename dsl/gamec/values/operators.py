@@ -126,6 +126,8 @@ def compare(symbol: str, left: Value, right: Value) -> bool:
         _check_comparable(left, right)
     elif not _ordered(left, right):
         hint = "Only numbers, and tuples of numbers, have an order. Other values compare with `==`, `!=` and `in`."
+        if isinstance(left, Label) and isinstance(right, Label):
+            hint = "Labels have no order. Use numbers for them, or compare ranks: `let rank(c) = 1 if c == … else 2`."
         raise Fault("wrong-kind", f"`{symbol}` cannot compare {describe(left)} with {describe(right)}.", hint)
     return bool(COMPARISONS[symbol](left, right))
 
@@ -165,8 +167,9 @@ def position(index: Value, length: int) -> int:
 
 def indexable(value: Value) -> tuple[Value, ...]:
     if not isinstance(value, tuple):
-        hints = {frozenset: "Write `sorted(set)[i]`.", Table: "Look a cell up as `T(row, column)`."}
-        raise Fault("wrong-kind", f"Only a tuple can be indexed, not {describe(value)}.", hints.get(type(value)))
+        hint = "Write `sorted(set)[i]`." if isinstance(value, frozenset) else None
+        hint = f"Look a cell up as `{value.name}(row, column)`." if isinstance(value, Table) else hint
+        raise Fault("wrong-kind", f"Only a tuple can be indexed, not {describe(value)}.", hint)
     return value
 
 
