@@ -3,64 +3,65 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from gamec.diagnostics import Diagnostic
 from gamec.values.kinds import Label, Player, Table, Value
+from gamec_grammar.node_class import node_class
 from gamec_grammar.nodes import Span
 
 # Expressions
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Expr:
     span: Span
     reads: frozenset[str]  # its free variables
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Known(Expr):
     value: Value
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Variable(Expr):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Operation(Expr):
     name: str  # a key of `gamec.values.functions.OPERATIONS`
     arguments: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Arithmetic(Expr):
     operands: tuple[Expr, ...]
     operators: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Comparison(Expr):
     operator: str
     left: Expr
     right: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Logic(Expr):
     operator: Literal["and", "or"]
     operands: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Conditional(Expr):
     cases: tuple[tuple[Expr, Expr], ...]
     otherwise: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Items(Expr):
     """A LIST."""
 
@@ -68,7 +69,7 @@ class Items(Expr):
     lone: bool  # one part that is not a tuple written out, so that a tuple is spread
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Clause:
     variable: str
     items: Items
@@ -79,28 +80,28 @@ class Clause:
         return self.items.reads | (reads_of([self.condition]) - {self.variable})
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Comprehension(Expr):
     into: str  # "tuple", "set", or a function that takes the items as they come, such as "sum"
     element: Expr
     clauses: tuple[Clause, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Call(Expr):
     parameters: tuple[str, ...]
     body: Expr
     arguments: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Lookup(Expr):
     table: Expr
     row: Expr
     column: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Deep(Expr):
     """Marks a place where a deeply nested expression goes on, on a fresh stack."""
 
@@ -114,7 +115,7 @@ def reads_of(parts: Iterable[Expr | None]) -> frozenset[str]:
 # Statements
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Statement:
     span: Span
 
@@ -123,7 +124,7 @@ Block = tuple[Statement, ...]
 Audience = tuple[Expr, ...] | None  # None for everyone
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Pick:
     span: Span
     player: Expr
@@ -133,12 +134,12 @@ class Pick:
     seen_by: Audience
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Decide(Statement):
     picks: tuple[Pick, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Draw(Statement):
     source: Clause
     weights: Items | None
@@ -146,76 +147,76 @@ class Draw(Statement):
     seen_by: Audience
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Target:
     name: str
     indices: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Assign(Statement):
     targets: tuple[Target, ...]
     operator: str | None  # the `+` of `+=`
     values: tuple[Expr, ...]  # one for each target, or one tuple to unpack
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Pay(Statement):
     payer: Expr | None  # None for `gets`
     payee: Expr
     amount: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Discount(Statement):
     factor: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class End(Statement):
     kind: Literal["wins", "loses", "tie", "stop"]
     player: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Reveal(Statement):
     name: str
     value: Expr
     to: Audience
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class If(Statement):
     cases: tuple[tuple[Expr, Block], ...]
     otherwise: Block
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class WithChance(Statement):
     chance: Expr
     body: Block
     otherwise: Block
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class While(Statement):
     condition: Expr | None
     body: Block
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class For(Statement):
     variable: str
     items: Items
     body: Block
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Leave(Statement):
     kind: Literal["break", "continue"]
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Program:
     title: str | None
     players: tuple[Player, ...]

@@ -5,9 +5,10 @@ Chains (`a + b - c`, `elif`, `x if c else y if d else z`) are flat, so a tree is
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
+
+from gamec_grammar.node_class import node_class
 
 
 class Span(NamedTuple):
@@ -19,7 +20,7 @@ class Span(NamedTuple):
     end_column: int
 
 
-@dataclass(frozen=True)
+@node_class
 class Node:
     span: Span
 
@@ -27,30 +28,30 @@ class Node:
 # Expressions
 
 
-@dataclass(frozen=True)
+@node_class
 class Number(Node):
     value: Fraction
     percent: bool = False
 
 
-@dataclass(frozen=True)
+@node_class
 class Truth(Node):
     value: bool
 
 
-@dataclass(frozen=True)
+@node_class
 class Name(Node):
     text: str  # normalised, without quotes
     quoted: bool = False
 
 
-@dataclass(frozen=True)
+@node_class
 class Unary(Node):
     operator: Literal["-", "+", "not"]
     operand: Expr
 
 
-@dataclass(frozen=True)
+@node_class
 class Arithmetic(Node):
     """Operators of one precedence, applied from the left: `+ -`, or `* / // mod`, or a single `^`."""
 
@@ -58,7 +59,7 @@ class Arithmetic(Node):
     operators: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Comparison(Node):
     """A chain of `== != < <= > >= in` and `not in`."""
 
@@ -66,36 +67,36 @@ class Comparison(Node):
     operators: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Logic(Node):
     operator: Literal["and", "or"]
     operands: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Conditional(Node):
     cases: tuple[tuple[Expr, Expr], ...]  # (condition, result)
     otherwise: Expr
 
 
-@dataclass(frozen=True)
+@node_class
 class Range(Node):
     start: Expr
     stop: Expr
     step: Expr | None
 
 
-@dataclass(frozen=True)
+@node_class
 class TupleDisplay(Node):
     items: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class SetDisplay(Node):
     items: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Clause(Node):
     """`for x in LIST [where COND]` in a comprehension."""
 
@@ -104,7 +105,7 @@ class Clause(Node):
     condition: Expr | None
 
 
-@dataclass(frozen=True)
+@node_class
 class Comprehension(Node):
     """In `sum(x for x in t)`, the one argument is a comprehension of kind "tuple"."""
 
@@ -113,13 +114,13 @@ class Comprehension(Node):
     clauses: tuple[Clause, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Call(Node):
     function: Name
     arguments: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Index(Node):
     collection: Expr
     index: Expr
@@ -146,17 +147,17 @@ Expr = (
 # Declarations
 
 
-@dataclass(frozen=True)
+@node_class
 class Title(Node):
     text: str
 
 
-@dataclass(frozen=True)
+@node_class
 class Players(Node):
     names: tuple[Name, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Constant(Node):
     """`param` or `let`. A value written `1, 2` is a `TupleDisplay`."""
 
@@ -165,34 +166,34 @@ class Constant(Node):
     is_param: bool
 
 
-@dataclass(frozen=True)
+@node_class
 class Function(Node):
     name: Name
     parameters: tuple[Name, ...]
     body: Expr
 
 
-@dataclass(frozen=True)
+@node_class
 class Moves(Node):
     player: Name | None
     items: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Beats(Node):
     winner: Expr
     losers: tuple[Expr, ...]
     amount: Expr | None
 
 
-@dataclass(frozen=True)
+@node_class
 class Scores(Node):
     row: Expr
     column: Expr
     payoffs: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Table(Node):
     """The entries of each line as written. Which of them are headings depends on the constants, so is settled later."""
 
@@ -200,13 +201,13 @@ class Table(Node):
     lines: tuple[tuple[Expr, ...], ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class TableFile(Node):
     name: Name | None
     path: str
 
 
-@dataclass(frozen=True)
+@node_class
 class FirstTo(Node):
     goal: Expr
     exactly: bool
@@ -218,7 +219,7 @@ Declaration = Title | Players | Constant | Function | Moves | Beats | Scores | T
 # Statements
 
 
-@dataclass(frozen=True)
+@node_class
 class Pick(Node):
     player: Expr
     variable: Name
@@ -227,12 +228,12 @@ class Pick(Node):
     seen_by: tuple[Expr, ...] | None  # empty for `seen by nobody`
 
 
-@dataclass(frozen=True)
+@node_class
 class Together(Node):
     picks: tuple[Pick, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class BothPick(Node):
     variables: tuple[Name, ...]
     items: tuple[Expr, ...] | None
@@ -240,7 +241,7 @@ class BothPick(Node):
     seen_by: tuple[Expr, ...] | None
 
 
-@dataclass(frozen=True)
+@node_class
 class ChancePick(Node):
     variable: Name
     items: tuple[Expr, ...]
@@ -249,14 +250,14 @@ class ChancePick(Node):
     seen_by: tuple[Expr, ...] | None
 
 
-@dataclass(frozen=True)
+@node_class
 class WithChance(Node):
     chance: Expr
     body: Block
     otherwise: Block
 
 
-@dataclass(frozen=True)
+@node_class
 class Target(Node):
     """What is assigned to: `x`, `score[Ann]` or `board[i][j]`."""
 
@@ -264,62 +265,62 @@ class Target(Node):
     indices: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Assign(Node):
     targets: tuple[Target, ...]
     operator: Literal["=", "+=", "-=", "*="]
     values: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class If(Node):
     cases: tuple[tuple[Expr, Block], ...]
     otherwise: Block
 
 
-@dataclass(frozen=True)
+@node_class
 class While(Node):
     condition: Expr | None  # None for `repeat`
     body: Block
 
 
-@dataclass(frozen=True)
+@node_class
 class For(Node):
     variable: Name
     items: tuple[Expr, ...]
     body: Block
 
 
-@dataclass(frozen=True)
+@node_class
 class Jump(Node):
     kind: Literal["break", "continue"]
 
 
-@dataclass(frozen=True)
+@node_class
 class Pays(Node):
     payer: Expr
     amount: Expr
     payee: Expr | None
 
 
-@dataclass(frozen=True)
+@node_class
 class Gets(Node):
     player: Expr
     amount: Expr
 
 
-@dataclass(frozen=True)
+@node_class
 class Discount(Node):
     factor: Expr
 
 
-@dataclass(frozen=True)
+@node_class
 class End(Node):
     kind: Literal["wins", "loses", "tie", "stop"]
     player: Expr | None
 
 
-@dataclass(frozen=True)
+@node_class
 class Reveal(Node):
     value: Expr
     to: tuple[Expr, ...] | None
@@ -345,7 +346,7 @@ Statement = (
 Block = tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class File:
     """An unchecked game. A compound statement's span covers its first line only."""
 

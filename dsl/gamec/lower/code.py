@@ -6,24 +6,23 @@ places where rows that agree in their live variables become one node.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from gamec import program
 from gamec.program import Expr, Items, Statement
+from gamec_grammar.node_class import node_class
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Goto(Statement):
     target: int
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Branch(Statement):
     condition: Expr
     otherwise: int
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Flip(Statement):
     """`with chance`."""
 
@@ -31,25 +30,25 @@ class Flip(Statement):
     otherwise: int
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Pause(Statement):
     """A node at which no player picks. It keeps loops finite and stops the outcomes of chance from multiplying."""
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class StartFor(Statement):
     rest: str  # the hidden variable that holds the items still to come
     items: Items
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class NextFor(Statement):
     rest: str
     variable: str
     otherwise: int
 
 
-@dataclass(frozen=True, eq=False)
+@node_class
 class Code:
     instructions: list[Statement]  # the first is the Pause at which play starts
     live: list[frozenset[str]]  # by instruction: the variables that can still matter on arriving there

@@ -46,7 +46,7 @@ class Examiner:
         found: dict[int, Figures] = {}
         shapes = self._game.rows[nodes].astype(np.int64) << 32 | self._game.columns[nodes]
         with np.errstate(all="ignore"):
-            for shape in np.unique(shapes):
+            for shape in set(shapes.tolist()):  # np.unique would import numpy.ma, which is slow
                 group = nodes[shapes == shape]
                 found.update(zip(group.tolist(), self._in_floats(group), strict=True))
         if self._solution.exact and self._fixed is None:
