@@ -10,19 +10,9 @@ import numpy as np
 
 from gamec import program
 from gamec.evaluate import lists, vectorised
-from gamec.evaluate.columns import (
-    Column,
-    Const,
-    apply,
-    apply_whole,
-    concatenate,
-    distinct,
-    from_values,
-    merge,
-    take,
-    to_values,
-    truths,
-)
+from gamec.evaluate.columns import Column, Const, from_values, take, to_values, truths
+from gamec.evaluate.distinct import apply, apply_whole, distinct
+from gamec.evaluate.joining import concatenate, merge
 from gamec.evaluate.lists import ROOM, Crowded, Lists
 from gamec.limits import Limits
 from gamec.program import Expr

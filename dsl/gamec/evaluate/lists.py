@@ -16,16 +16,15 @@ from gamec.evaluate.columns import (
     Rationals,
     Ratios,
     Tuples,
-    concatenate,
-    distinct,
-    each_distinct,
     filled,
     from_values,
-    over_one_bottom,
     take,
     to_values,
     truths,
 )
+from gamec.evaluate.distinct import distinct, each_distinct
+from gamec.evaluate.joining import concatenate
+from gamec.evaluate.rationals import over_one_bottom
 from gamec.evaluate.vectorised import operate, to_mask
 from gamec.limits import Limits
 from gamec.values import operators

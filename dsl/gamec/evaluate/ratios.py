@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gamec.evaluate.columns import LARGEST, Column, Ratios, as_ratios, lowest_terms, size_of, truths
+from gamec.evaluate.columns import LARGEST, Column, Ratios, size_of, truths
+from gamec.evaluate.rationals import as_ratios, lowest_terms
 from gamec.values.operators import COMPARISONS, RING
 from gamec_solvers.arrays import Indices
 

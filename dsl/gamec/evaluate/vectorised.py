@@ -21,20 +21,15 @@ from gamec.evaluate.columns import (
     Ratios,
     Reals,
     Tuples,
-    apply,
-    apply_whole,
-    as_rationals,
-    each_distinct,
     filled,
     integers,
     is_truth,
-    merge,
-    over_one_bottom,
     take,
-    tightened,
     truths,
-    tuple_items,
 )
+from gamec.evaluate.distinct import apply, apply_whole, each_distinct, tuple_items
+from gamec.evaluate.joining import merge
+from gamec.evaluate.rationals import as_rationals, over_one_bottom, tightened
 from gamec.limits import Limits
 from gamec.values import operators
 from gamec.values.faults import number

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from gamec import program
 from gamec.evaluate import vectorised
-from gamec.evaluate.columns import Boxed, Column, Const, Tuples, each_distinct
+from gamec.evaluate.columns import Boxed, Column, Const, Tuples
+from gamec.evaluate.distinct import each_distinct
 from gamec.evaluate.evaluator import Evaluator, Variables, unset
 from gamec.values.faults import Fault
 from gamec.values.kinds import Value, describe

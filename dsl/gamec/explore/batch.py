@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from gamec.evaluate.columns import Column, concatenate, take, to_values
+from gamec.evaluate.columns import Column, take, to_values
+from gamec.evaluate.joining import concatenate
 from gamec.evaluate.lists import Crowded
 from gamec.values.faults import Fault, LimitFault
 from gamec.values.kinds import Value

@@ -7,7 +7,8 @@ from fractions import Fraction
 import numpy as np
 
 from gamec import program
-from gamec.evaluate.columns import LARGEST, Boxed, Column, Const, Rationals, Ratios, Reals, apply, take, to_values
+from gamec.evaluate.columns import LARGEST, Boxed, Column, Const, Rationals, Ratios, Reals, take, to_values
+from gamec.evaluate.distinct import apply
 from gamec.evaluate.evaluator import Evaluator, narrowed
 from gamec.evaluate.lists import from_column
 from gamec.explore.batch import Batch, Numbers

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gamec import program
-from gamec.evaluate.columns import Rationals, distinct
+from gamec.evaluate.columns import Rationals
+from gamec.evaluate.distinct import distinct
 from gamec.explore.space import Space, Stage
 from gamec.explore.states import StateTable
 from gamec.lower.code import is_hidden_variable

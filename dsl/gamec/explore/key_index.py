@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamec.evaluate.columns import Rationals, distinct
+from gamec.evaluate.columns import Rationals
+from gamec.evaluate.distinct import distinct
 from gamec_solvers.arrays import Indices
 
 _ODD = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio, which spreads runs of integers evenly

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import NamedTuple
 
-from gamec.evaluate.columns import Column, Const, apply
+from gamec.evaluate.columns import Column, Const
+from gamec.evaluate.distinct import apply
 from gamec.lower.code import hidden_variable
 from gamec.values.faults import float_fault
 from gamec.values.kinds import Player, Value, has_float

@@ -10,7 +10,8 @@ import numpy as np
 
 from gamec import program
 from gamec.evaluate import lists
-from gamec.evaluate.columns import Boxed, Column, Const, Reals, apply, apply_whole, take, truths
+from gamec.evaluate.columns import Boxed, Column, Const, Reals, take, truths
+from gamec.evaluate.distinct import apply, apply_whole
 from gamec.evaluate.evaluator import Evaluator, Variables
 from gamec.evaluate.lists import ROOM
 from gamec.evaluate.vectorised import to_mask

@@ -10,7 +10,8 @@ from functools import partial
 import numpy as np
 
 from gamec import program
-from gamec.evaluate.columns import Column, Rationals, apply_whole, distinct, each_distinct, take
+from gamec.evaluate.columns import Column, Rationals, take
+from gamec.evaluate.distinct import apply_whole, distinct, each_distinct
 from gamec.evaluate.lists import Lists
 from gamec.explore.batch import Batch, in_halves, join
 from gamec.explore.knowledge import Event

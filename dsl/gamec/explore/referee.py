@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from gamec import program
-from gamec.evaluate.columns import Column, each_distinct
+from gamec.evaluate.columns import Column
+from gamec.evaluate.distinct import each_distinct
 from gamec.evaluate.vectorised import to_floats
 from gamec.explore.batch import Batch, Numbers
 from gamec.values.faults import number

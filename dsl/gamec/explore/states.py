@@ -17,16 +17,14 @@ from gamec.evaluate.columns import (
     Ratios,
     Reals,
     Tuples,
-    apply,
-    apply_whole,
     from_values,
     integers,
     is_truth,
     to_values,
     truths,
-    tuple_items,
     width_of,
 )
+from gamec.evaluate.distinct import apply, apply_whole, tuple_items
 from gamec.explore.batch import Batch
 from gamec.explore.key_index import KeyIndex
 from gamec.values.faults import float_fault

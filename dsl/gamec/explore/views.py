@@ -9,7 +9,8 @@ import numpy as np
 
 from gamec import program
 from gamec.diagnostics import Diagnostic, error
-from gamec.evaluate.columns import Rationals, distinct
+from gamec.evaluate.columns import Rationals
+from gamec.evaluate.distinct import distinct
 from gamec.explore.graph import Graph
 from gamec.explore.knowledge import Event, Sight
 from gamec.explore.story import way_to_node

@@ -12,7 +12,8 @@ import numpy as np
 
 from gamec import program
 from gamec.diagnostics import error
-from gamec.evaluate.columns import Column, apply
+from gamec.evaluate.columns import Column
+from gamec.evaluate.distinct import apply
 from gamec.explore import story
 from gamec.explore.batch import Batch, Numbers
 from gamec.explore.graph import Graph

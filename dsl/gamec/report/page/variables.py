@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamec.evaluate.columns import Column, Const, Rationals, distinct, each_distinct, tuple_items
+from gamec.evaluate.columns import Column, Const, Rationals
+from gamec.evaluate.distinct import distinct, each_distinct, tuple_items
 from gamec.explore.graph import Graph
 from gamec.lower.code import is_hidden_variable
 from gamec.values.kinds import Value, show, sort_key
