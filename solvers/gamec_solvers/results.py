@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
 from gamec_solvers.arrays import Floats, Mask
 
 ExactMix = tuple[Fraction, ...]
+
+
+def enclosing(number: Fraction) -> tuple[float, float]:
+    """The closest floats that bound an exact number."""
+    near = float(number)
+    low = near if near <= number else math.nextafter(near, -math.inf)
+    high = near if near >= number else math.nextafter(near, math.inf)
+    return low, high
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,9 +15,9 @@ from gamec.solve.answer import Answer, Record, Summary
 from gamec.solve.build import Built
 from gamec.solve.hidden_answer import HiddenAnswer
 from gamec.solve.stage_answer import StageAnswer
-from gamec.solve.summary import enclosing
 from gamec_solvers.arrays import Floats
 from gamec_solvers.control import Control, Progress
+from gamec_solvers.results import enclosing
 
 if TYPE_CHECKING:
     from gamec.api.game import Ban, Game

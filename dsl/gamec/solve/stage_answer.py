@@ -22,6 +22,7 @@ from gamec.values.kinds import Value
 from gamec_solvers.arrays import Floats, Indices, Mask
 from gamec_solvers.control import Control
 from gamec_solvers.results import StageSolution
+from gamec_solvers.stages.steps import marked
 from gamec_solvers.stages.tables import stage_tables
 
 if TYPE_CHECKING:
@@ -86,9 +87,7 @@ class StageAnswer(Answer):
 
     @cached_property
     def _deciding(self) -> Mask:
-        deciding = np.zeros(self.game.node_count, np.bool_)
-        deciding[self.graph.decisions] = True
-        return deciding
+        return marked(self.graph.decisions, self.game.node_count)
 
     def model(self, id: int) -> ConcreteModel:
         node = int(self.graph.decisions[id])

@@ -12,6 +12,7 @@ from gamec.diagnostics import Diagnostic
 from gamec.solve.answer import Summary
 from gamec_solvers.arrays import Floats
 from gamec_solvers.control import Control
+from gamec_solvers.results import enclosing
 
 
 class Totals(NamedTuple):
@@ -34,13 +35,6 @@ def shifted(value: Floats, low: Floats, high: Floats, offset: Fraction) -> tuple
     least = np.where(least - shift > low, np.nextafter(least, -1), least).clip(0, 1)
     most = np.where(most - shift < high, np.nextafter(most, 2), most).clip(0, 1)
     return (value + shift).clip(least, most), least, most
-
-
-def enclosing(number: Fraction) -> tuple[float, float]:
-    near = float(number)
-    return (near if near <= number else math.nextafter(near, -math.inf)), (
-        near if near >= number else math.nextafter(near, math.inf)
-    )
 
 
 def summarise(solver: str, totals: Totals, offset: Fraction, control: Control) -> Summary:

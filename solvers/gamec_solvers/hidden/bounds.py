@@ -10,6 +10,7 @@ import numpy as np
 from gamec_solvers.arrays import Floats
 from gamec_solvers.hidden.form import SequenceForm, float_cells
 from gamec_solvers.hidden.layout import Layout
+from gamec_solvers.results import enclosing
 from gamec_solvers.sparse.matrix import EPSILON, fractions
 
 SMALLEST = math.ulp(0.0)
@@ -66,9 +67,4 @@ def exact_guarantee(form: SequenceForm, side: int, mix: Floats) -> float:
     """As `Certifier.guarantee` with no margin, in a form of Fractions: for the floats and for their decimals."""
     decimals = np.array([Fraction(repr(probability)) for probability in mix.tolist()], object)
     values = [form.reply_value(1 - side, form.trees[side].mix(weights)) for weights in (fractions(mix), decimals)]
-    return rounded_up(max(values)) if side else 0.0 - rounded_up(-min(values))
-
-
-def rounded_up(number: Fraction) -> float:
-    nearest = float(number)
-    return nearest if nearest >= number else math.nextafter(nearest, math.inf)
+    return enclosing(max(values))[1] if side else enclosing(min(values))[0]

@@ -8,13 +8,13 @@ import numpy as np
 
 from gamec_solvers.arrays import Floats, HiddenGame, runs, starts
 from gamec_solvers.control import Control
-from gamec_solvers.hidden.bounds import Certifier, rounded_up
+from gamec_solvers.hidden.bounds import Certifier
 from gamec_solvers.hidden.exact import AFFORDABLE, fits
 from gamec_solvers.hidden.figures import side_figures
 from gamec_solvers.hidden.form import Mixes, SequenceForm, true_cells
 from gamec_solvers.hidden.layout import Layout, move_counts
 from gamec_solvers.hidden.plans import joined
-from gamec_solvers.results import ExactHidden, ExactMix, HiddenSolution
+from gamec_solvers.results import ExactHidden, ExactMix, HiddenSolution, enclosing
 from gamec_solvers.sparse.matrix import Numbers
 
 
@@ -32,7 +32,7 @@ def best_reply(
         mixes = _with_reply(form, side, joined(exact_mix))
         value = form.reply_value(side, mixes[1 - side])
         exact = ExactHidden(value, (form.trees[0].split(mixes[0]), form.trees[1].split(mixes[1])))
-        return _solution(form, mixes, (0.0 - rounded_up(-value), rounded_up(value)), exact)
+        return _solution(form, mixes, enclosing(value), exact)
     certifier = Certifier(layout)
     mixes = _with_reply(certifier.form, side, opponent_mix)
     best = certifier.reply_bounds(side, opponent_mix)

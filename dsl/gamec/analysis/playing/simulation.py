@@ -18,6 +18,7 @@ from gamec.api.solution import Solution
 from gamec.diagnostics import Diagnostic
 from gamec.report import simulation_view
 from gamec_solvers.control import Control
+from gamec_solvers.stages.steps import marked
 
 _GAMES_AT_ONCE = 1 << 16
 _NEGLIGIBLE = 1e-15  # a discount below this leaves nothing that would show in a total
@@ -104,8 +105,7 @@ class _Sampler:
         self._policy, self._graph, self._random = policy, policy.built.graph, np.random.default_rng(seed)
         self.max_steps, self.cut_off, self.faded = max_steps, 0, 0
         self.tally = Tally(len(self._graph.space.program.players), float(self._graph.offset))
-        self._deciding = np.zeros(len(self._graph.table), np.bool_)
-        self._deciding[self._graph.decisions] = True
+        self._deciding = marked(self._graph.decisions, len(self._graph.table))
         # Only a rule for when to stop, so the recorded payments do not reach the totals.
         sizes = np.concatenate([abs(each.payment) for each in self._graph.payoffs.values()])
         self._faint = _NEGLIGIBLE / max(1.0, float(sizes.max()))

@@ -18,9 +18,9 @@ from gamec.solve.answer import Answer, Record
 from gamec.solve.build import Built
 from gamec.solve.hidden_answer import HiddenAnswer
 from gamec.solve.one_round import normal_form
-from gamec.solve.summary import enclosing
 from gamec_solvers.arrays import ExactCell, Indices, starts
 from gamec_solvers.rational import Effort
+from gamec_solvers.results import enclosing
 
 _EFFORT = 1e7  # for each of the two questions about one player's moves at one decision
 _NARROW = 1e-6  # of a table's spread: bounds this close are one number
