@@ -70,3 +70,8 @@ def error(code: str, message: str, span: Span | None = None, hint: str | None = 
 
 def usage_error(code: str, message: str, hint: str | None = None) -> UsageError:
     return UsageError([Diagnostic(code, message, hint=hint)])
+
+
+def internal_error(failure: Exception) -> InternalError:
+    message = f"A fault in gamec: {type(failure).__name__}: {failure}"
+    return InternalError([Diagnostic("internal", message, hint="Please report it, with the game.")])

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypedDict
 
 from gamec.api.boundary import shielded
-from gamec.diagnostics import error, usage_error
+from gamec.diagnostics import GameError, error, usage_error
 from gamec.explore.explorer import OutOfTime
 from gamec.explore.space import Setup
 from gamec.solve import concepts, request
-from gamec.solve.answer import Answer, Record, Summary
+from gamec.solve.answer import UNEXPLORED, Answer, Record, Summary
 from gamec.solve.build import Built
 from gamec.solve.hidden_answer import HiddenAnswer
 from gamec.solve.stage_answer import StageAnswer
@@ -61,8 +61,7 @@ class Task:
         try:
             return game._build(self.setup, self.control)
         except OutOfTime:
-            message = "Time ran out before all the states were found."
-            raise error("time-limit", message, hint="Raise --time-limit.") from None
+            raise GameError([UNEXPLORED]) from None
 
     def solve(self, built: Built) -> Answer:
         return concepts.solve(built, self.concept, self.solver, self.control)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gamec.api.source import Source
-from gamec.diagnostics import Diagnostic, GameError, InternalError, UsageError, usage_error
+from gamec.diagnostics import Diagnostic, GameError, InternalError, UsageError, internal_error, usage_error
 from gamec.values.faults import Fault
 from gamec_grammar import ParseError
 from gamec_solvers.control import Progress
@@ -43,8 +43,7 @@ def boundary(source: Source) -> Iterator[None]:
     except (GameError, ParseError, Fault, MemoryError, RecursionError) as failure:
         raise GameError(source.locate(_diagnostics(failure))) from None
     except Exception as failure:
-        message = f"A fault in gamec: {type(failure).__name__}: {failure}"
-        raise InternalError([Diagnostic("internal", message, hint="Please report it, with the game.")]) from failure
+        raise internal_error(failure) from failure
 
 
 def _diagnostics(failure: Exception) -> list[Diagnostic]:

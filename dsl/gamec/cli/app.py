@@ -21,7 +21,7 @@ from gamec.cli import (
     why,
 )
 from gamec.cli.options import grouped
-from gamec.diagnostics import Diagnostic, GameError, InternalError, usage_error
+from gamec.diagnostics import GameError, internal_error, usage_error
 from gamec.version import __version__
 
 app = typer.Typer(
@@ -79,16 +79,18 @@ def _status() -> int:
     except (KeyboardInterrupt, typer.Abort):
         return terminal.INTERRUPTED
     except Exception as failure:
-        if not isinstance(failure, _WrongCall):
-            message = f"A fault in gamec: {type(failure).__name__}: {failure}"
-            return _fail(InternalError([Diagnostic("internal", message, hint="Please report it, with the game.")]))
-        if len(sys.argv) == 1:  # the message is the help
-            print(failure.format_message(), file=sys.stderr)  # type: ignore[attr-defined]
-            return terminal.WRONG_CALL
-        hint = (
-            f"To solve it, write `gamec solve {sys.argv[1]}`." if os.path.isfile(sys.argv[1]) else "See `gamec --help`."
-        )
-        return _fail(usage_error("bad-option", failure.format_message(), hint))  # type: ignore[attr-defined]
+        if isinstance(failure, _WrongCall):
+            return _wrong_call(failure.format_message())  # type: ignore[attr-defined]
+        return _fail(internal_error(failure))
+
+
+def _wrong_call(message: str) -> int:
+    if len(sys.argv) == 1:  # the message is the help
+        print(message, file=sys.stderr)
+        return terminal.WRONG_CALL
+    first = sys.argv[1]
+    hint = f"To solve it, write `gamec solve {first}`." if os.path.isfile(first) else "See `gamec --help`."
+    return _fail(usage_error("bad-option", message, hint))
 
 
 def _fail(failure: GameError) -> int:

@@ -20,6 +20,8 @@ from gamec_solvers.arrays import Indices
 if TYPE_CHECKING:
     from pyomo.core import ConcreteModel
 
+# A warning on a solution, and an error for an analysis, which can do nothing without the states.
+UNEXPLORED = Diagnostic("time-limit", "Time ran out before all the states were found.", hint="Raise --time-limit.")
 _RECORDS_AT_ONCE = 2000
 
 
@@ -125,7 +127,5 @@ class Unfinished(Answer):
 
     def __init__(self, program: Program, setup: Setup) -> None:
         value, bounds = (0.5, (0.0, 1.0)) if program.by_wins else (None, (-math.inf, math.inf))
-        warning = Diagnostic("time-limit", "Time ran out before all the states were found.", hint="Raise --time-limit.")
-        super().__init__(
-            program, setup, None, Summary("none", False, value, bounds, timed_out=True), [*program.warnings, warning]
-        )
+        summary = Summary("none", False, value, bounds, timed_out=True)
+        super().__init__(program, setup, None, summary, [*program.warnings, UNEXPLORED])

@@ -11,9 +11,9 @@ from gamec.analysis.opponents.opponent import Opponent
 from gamec.analysis.solved import SolveOptions, Task, ValueAnswer, node_mixes
 from gamec.api.game import Game
 from gamec.api.solution import Solution
-from gamec.diagnostics import Diagnostic, error, usage_error
+from gamec.diagnostics import Diagnostic, GameError, usage_error
 from gamec.explore.graph import Graph
-from gamec.solve.answer import Answer, Equilibrium, Unfinished
+from gamec.solve.answer import UNEXPLORED, Answer, Equilibrium, Unfinished
 from gamec.solve.build import Built
 from gamec_solvers.arrays import Floats, Indices, starts
 from gamec_solvers.control import Control
@@ -104,7 +104,7 @@ def _solved(given: Game | Solution, options: SolveOptions) -> tuple[Solution, Bu
         raise usage_error("bad-option", f"The game is solved already, so `{unused[0]}` has no effect.")
     answer: Answer = given._answer
     if isinstance(answer, Unfinished):
-        raise error("time-limit", "Time ran out before all the states were found.", hint="Raise --time-limit.")
+        raise GameError([UNEXPLORED])
     return given, given._game._build(answer.setup, Control())
 
 
