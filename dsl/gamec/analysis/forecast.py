@@ -10,7 +10,7 @@ import numpy as np
 
 from gamec import program
 from gamec.analysis.finding import Finding
-from gamec.analysis.solved import SolveOptions, Task, ValueAnswer, node_mixes
+from gamec.analysis.solved import Task, ValueAnswer, node_mixes
 from gamec.analysis.traffic import Traffic
 from gamec.api.boundary import boundary
 from gamec.api.solution import Solution, State
@@ -20,6 +20,7 @@ from gamec.report.csv_view import Row
 from gamec.report.selection import Selection
 from gamec.solve.hidden_answer import HiddenAnswer
 from gamec.solve.naming import move_names
+from gamec.solve.request import SolveOptions
 from gamec.values.kinds import Player
 from gamec_solvers.arrays import Floats
 from gamec_solvers.stages.fixed import expected_totals

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from gamec.analysis.finding import Finding
 from gamec.analysis.opponents.opponent import Against, read_opponent
 from gamec.analysis.opponents.strategy import Strategy
-from gamec.analysis.solved import SolveOptions, Task, ValueAnswer, node_mixes
+from gamec.analysis.solved import Task, ValueAnswer, node_mixes
 from gamec.api.boundary import boundary
 from gamec.api.decision import Decision
 from gamec.api.solution import Solution, State
@@ -22,6 +22,7 @@ from gamec.report.selection import Selection
 from gamec.solve.answer import Record
 from gamec.solve.build import Built
 from gamec.solve.hidden_answer import HiddenAnswer
+from gamec.solve.request import SolveOptions
 from gamec.solve.stage_answer import StageAnswer
 from gamec_solvers.arrays import Indices
 from gamec_solvers.control import Control

@@ -4,38 +4,26 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING
 
-from gamec.api.boundary import shielded
 from gamec.diagnostics import GameError, error, usage_error
 from gamec.explore.explorer import OutOfTime
 from gamec.explore.space import Setup
-from gamec.solve import concepts, request
+from gamec.solve import concepts
 from gamec.solve.answer import UNEXPLORED, Answer, Record, Summary
 from gamec.solve.build import Built
 from gamec.solve.hidden_answer import HiddenAnswer
+from gamec.solve.request import SolveOptions
 from gamec.solve.stage_answer import StageAnswer
 from gamec_solvers.arrays import Floats
-from gamec_solvers.control import Control, Progress
+from gamec_solvers.control import Control
 from gamec_solvers.results import enclosing
 
 if TYPE_CHECKING:
-    from gamec.api.game import Ban, Game
+    from gamec.api.game import Game
     from gamec_solvers.backends.protocol import Backend
 
 ValueAnswer = StageAnswer | HiddenAnswer
-
-
-class SolveOptions(TypedDict, total=False):
-    """The arguments of `Game.solve`."""
-
-    solver: str | Backend
-    tolerance: float
-    time_limit: float | None
-    concept: str | None
-    player: str | None
-    ban: Ban
-    progress: Progress | None
 
 
 @dataclass(frozen=True)
@@ -51,11 +39,7 @@ class Task:
     def of(game: Game, options: SolveOptions) -> Task:
         if unknown := sorted(options.keys() - SolveOptions.__annotations__.keys()):
             raise usage_error("bad-option", f"There is no option `{unknown[0]}`.")
-        progress, solver = shielded(options.get("progress")), options.get("solver", "auto")
-        control = request.control(options.get("tolerance", Control.tolerance), options.get("time_limit"), progress)
-        request.check_solver(solver)
-        asked = options.get("concept"), options.get("player"), options.get("ban", ())
-        return Task(solver, control, *request.question(game._program, *asked, game._source.limits))
+        return Task(*game._read(options))
 
     def build(self, game: Game) -> Built:
         try:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,7 @@ from gamec.explore.space import Setup
 from gamec.solve import concepts, request
 from gamec.solve.answer import Unfinished
 from gamec.solve.build import Built, build
+from gamec.solve.request import Ban, SolveOptions
 from gamec.values.kinds import to_python
 from gamec_grammar import nodes, parse
 from gamec_solvers.control import Control, Progress
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from pyomo.core import ConcreteModel
 
     from gamec_solvers.backends.protocol import Backend
-
-Ban = str | Iterable[str] | Mapping[str, Iterable[object]]
 
 
 class Game:
@@ -88,10 +87,11 @@ class Game:
         progress: Progress | None = None,
     ) -> Solution:
         """`ban` is text such as "P1: S", or moves by player. `progress` gets (phase, done, total or None)."""
+        options = SolveOptions(
+            solver=solver, tolerance=tolerance, time_limit=time_limit, concept=concept, player=player, ban=ban
+        )
         with boundary(self._source):
-            control = request.control(tolerance, time_limit, shielded(progress))
-            request.check_solver(solver)
-            concept, setup = request.question(self._program, concept, player, ban, self._source.limits)
+            solver, control, concept, setup = self._read(options | {"progress": progress})
             try:
                 built = self._build(setup, control)
             except OutOfTime:
@@ -109,6 +109,14 @@ class Game:
         from gamec.formats.export import Request, export_lines
 
         return "\n".join(export_lines(self, Request(to, at, options))) + "\n"
+
+    def _read(self, options: SolveOptions) -> tuple[str | Backend, Control, str | None, Setup]:
+        """Check the options, and start the clock. Gives the solver, the control, the concept and the setup."""
+        solver, progress = options.get("solver", "auto"), shielded(options.get("progress"))
+        control = request.control(options.get("tolerance", Control.tolerance), options.get("time_limit"), progress)
+        request.check_solver(solver)
+        asked = options.get("concept"), options.get("player"), options.get("ban", ())
+        return solver, control, *request.question(self._program, *asked, self._source.limits)
 
     def _build(self, setup: Setup, control: Control) -> Built:
         def built() -> Built:

@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 from gamec.check.given import expressions_in, given_value
 from gamec.diagnostics import usage_error
@@ -23,6 +23,19 @@ if TYPE_CHECKING:
     from gamec_solvers.backends.protocol import Backend
 
 CONCEPTS = ("nash", "correlated", "commitment", "safe")
+Ban = str | Iterable[str] | Mapping[str, Iterable[object]]
+
+
+class SolveOptions(TypedDict, total=False):
+    """The arguments of `Game.solve`."""
+
+    solver: str | Backend
+    tolerance: float
+    time_limit: float | None
+    concept: str | None
+    player: str | None
+    ban: Ban
+    progress: Progress | None
 
 
 def control(tolerance: float, time_limit: float | None, progress: Progress | None) -> Control:

@@ -13,14 +13,13 @@ from gamec import program
 from gamec.analysis.playing.dealer import OVER, Dealer
 from gamec.analysis.playing.policy import MAX_STEPS, Policy, game_of, policy_of, whole_number
 from gamec.analysis.playing.watching import Event, Happening, Watcher
-from gamec.analysis.solved import SolveOptions
 from gamec.api.boundary import boundary
 from gamec.api.game import Game
 from gamec.api.solution import Solution
 from gamec.diagnostics import UsageError, usage_error
 from gamec.report.json_view import FORMAT, params_json
 from gamec.solve.naming import move_names
-from gamec.solve.request import player_named
+from gamec.solve.request import SolveOptions, player_named
 from gamec.suggest import choices_hint
 from gamec.values.kinds import Player, Value, to_python
 from gamec_grammar import normalise_name

@@ -8,13 +8,14 @@ from functools import cached_property, reduce
 import numpy as np
 
 from gamec.analysis.opponents.opponent import Opponent
-from gamec.analysis.solved import SolveOptions, Task, ValueAnswer, node_mixes
+from gamec.analysis.solved import Task, ValueAnswer, node_mixes
 from gamec.api.game import Game
 from gamec.api.solution import Solution
 from gamec.diagnostics import Diagnostic, GameError, usage_error
 from gamec.explore.graph import Graph
 from gamec.solve.answer import UNEXPLORED, Answer, Equilibrium, Unfinished
 from gamec.solve.build import Built
+from gamec.solve.request import SolveOptions
 from gamec_solvers.arrays import Floats, Indices, starts
 from gamec_solvers.control import Control
 from gamec_solvers.stages.schedule import schedule

@@ -11,12 +11,12 @@ from gamec.analysis.opponents.opponent import Against, read_opponent
 from gamec.analysis.playing.dealer import OVER, Dealer
 from gamec.analysis.playing.policy import MAX_STEPS, Policy, game_of, policy_of, whole_number
 from gamec.analysis.playing.tally import Lengths, Results, Tally
-from gamec.analysis.solved import SolveOptions
 from gamec.api.boundary import boundary, shielded
 from gamec.api.game import Game
 from gamec.api.solution import Solution
 from gamec.diagnostics import Diagnostic
 from gamec.report import simulation_view
+from gamec.solve.request import SolveOptions
 from gamec_solvers.control import Control
 from gamec_solvers.stages.steps import marked
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from gamec.analysis.finding import Finding
 from gamec.analysis.reasons.unused import Explained, Explainer, UnusedMove, explain_round
-from gamec.analysis.solved import SolveOptions, Task, ValueAnswer, change_of_value
+from gamec.analysis.solved import Task, ValueAnswer, change_of_value
 from gamec.api.boundary import boundary
 from gamec.api.solution import Solution, State
 from gamec.explore.space import Setup
@@ -17,6 +17,7 @@ from gamec.report.csv_view import Row
 from gamec.report.selection import FIRST_FEW, Selection
 from gamec.solve.answer import Summary
 from gamec.solve.concepts import has_value
+from gamec.solve.request import SolveOptions
 
 if TYPE_CHECKING:
     from gamec.api.game import Game

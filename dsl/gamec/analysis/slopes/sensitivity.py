@@ -10,7 +10,7 @@ from gamec.analysis.finding import Finding
 from gamec.analysis.slopes.effects import Effect, Gauge
 from gamec.analysis.slopes.knobs import MOST_TABLE_CELLS, Knobs
 from gamec.analysis.slopes.probes import Subject
-from gamec.analysis.solved import SolveOptions, Task
+from gamec.analysis.solved import Task
 from gamec.api.boundary import boundary
 from gamec.api.game import Game
 from gamec.api.solution import Solution, State
@@ -19,6 +19,7 @@ from gamec.report import sensitivity_view
 from gamec.report.csv_view import Row
 from gamec.report.selection import Selection
 from gamec.solve.answer import Record
+from gamec.solve.request import SolveOptions
 
 
 @dataclass(frozen=True)

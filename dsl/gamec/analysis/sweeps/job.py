@@ -6,7 +6,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gamec.analysis.solved import SolveOptions
 from gamec.analysis.sweeps.condition import Condition
 from gamec.analysis.sweeps.grid import Point
 from gamec.analysis.sweeps.results import SweepRow
@@ -14,6 +13,7 @@ from gamec.api.boundary import boundary
 from gamec.api.game import Game
 from gamec.api.solution import Solution, State
 from gamec.diagnostics import GameError, error
+from gamec.solve.request import SolveOptions
 from gamec_solvers.control import Control
 
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Unpack
 
-from gamec.analysis.solved import SolveOptions, Task
+from gamec.analysis.solved import Task
 from gamec.analysis.sweeps.condition import Condition
 from gamec.analysis.sweeps.grid import Grid
 from gamec.analysis.sweeps.job import Job
@@ -24,6 +24,7 @@ from gamec.check.given import expressions_in, given_value
 from gamec.diagnostics import usage_error
 from gamec.explore.story import describe_state
 from gamec.solve import request
+from gamec.solve.request import SolveOptions
 from gamec.values.kinds import Exact, describe
 from gamec_solvers.control import Control
 
