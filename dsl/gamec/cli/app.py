@@ -96,5 +96,5 @@ def _wrong_call(message: str) -> int:
 def _fail(failure: GameError) -> int:
     terminal.tell(failure.diagnostics, "error")
     if "--json" in sys.argv:
-        terminal.write_json({"format": 1, "errors": [found.to_dict() for found in failure.diagnostics]})
+        terminal.write_json({"errors": [found.to_dict() for found in failure.diagnostics]})
     return terminal.exit_status(failure)

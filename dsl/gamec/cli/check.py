@@ -38,5 +38,5 @@ def check(
             terminal.write([] if wrong else [printable(f"{file}: no errors")])
     if json:
         found = {"errors": errors, "warnings": warnings}
-        terminal.write_json({"format": 1} | {key: [each.to_dict() for each in found[key]] for key in found})
+        terminal.write_json({key: [each.to_dict() for each in found[key]] for key in found})
     raise typer.Exit(status)

@@ -11,7 +11,7 @@ def solvers(json: Json = False) -> None:
 
     backends = list_backends()
     if json:
-        terminal.write_json({"format": 1, "solvers": [backend._asdict() for backend in backends]})
+        terminal.write_json({"solvers": [backend._asdict() for backend in backends]})
         return
     rows = [(each.name, each.description, "" if each.available else f"Missing: {each.how_to_get}") for each in backends]
     terminal.write(columns(rows))

@@ -48,9 +48,10 @@ def write(lines: Iterable[str], out: Path | None = None) -> None:
 
 
 def write_json(report: Mapping[str, Any]) -> None:
-    from gamec.report.json_view import json_lines
+    """Whatever a command writes begins with the format's number."""
+    from gamec.report.json_view import FORMAT, json_lines
 
-    write(json_lines(report, ascii_only=sys.stdout.encoding.lower() != "utf-8"))
+    write(json_lines({"format": FORMAT, **report}, ascii_only=sys.stdout.encoding.lower() != "utf-8"))
 
 
 @contextmanager

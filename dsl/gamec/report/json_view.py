@@ -9,11 +9,23 @@ from fractions import Fraction
 from typing import Any
 
 from gamec.report.selection import Selection
-from gamec.solve.answer import Equilibrium, Record
+from gamec.solve.answer import Answer, Equilibrium, Record
 from gamec.values.kinds import Value, show, to_json
 from gamec_grammar import spell
 
 FORMAT = 1
+
+
+def header_json(answer: Answer) -> dict[str, Any]:
+    """The first keys of every report on one game."""
+    program = answer.program
+    return {
+        "format": FORMAT,
+        "title": program.title,
+        "players": [player.name for player in program.players],
+        **params_json(program.params),
+        "measure": answer.measure,
+    }
 
 
 def solution_json(selection: Selection) -> dict[str, Any]:
@@ -21,11 +33,7 @@ def solution_json(selection: Selection) -> dict[str, Any]:
     answer = selection.answer
     program, summary = answer.program, answer.summary
     report = {
-        "format": FORMAT,
-        "title": program.title,
-        "players": [player.name for player in program.players],
-        **params_json(program.params),
-        "measure": answer.measure,
+        **header_json(answer),
         "concept": answer.concept,
         "player": answer.hero,
         "solver": summary.solver,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from gamec.analysis.playing.tally import CONFIDENCE, Results
 from gamec.report import numbers
 from gamec.report.csv_view import Row
-from gamec.report.json_view import FORMAT, bounds_json, finite, params_json
+from gamec.report.json_view import bounds_json, finite, header_json
 from gamec.report.layout import columns, paragraph, printable
 from gamec.report.words import fixed_text
 
@@ -91,11 +91,7 @@ def json(simulation: Simulation) -> dict[str, Any]:
     solution = simulation.solution
     answer = solution._answer
     return {
-        "format": FORMAT,
-        "title": answer.program.title,
-        "players": list(simulation.results),
-        **params_json(answer.program.params),
-        "measure": answer.measure,
+        **header_json(answer),
         "concept": answer.concept,
         "player": simulation.player,
         "opponent": simulation.opponent,

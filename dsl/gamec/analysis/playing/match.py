@@ -17,7 +17,7 @@ from gamec.api.boundary import boundary
 from gamec.api.game import Game
 from gamec.api.solution import Solution
 from gamec.diagnostics import UsageError, usage_error
-from gamec.report.json_view import FORMAT, params_json
+from gamec.report.json_view import header_json
 from gamec.solve.naming import move_names
 from gamec.solve.request import SolveOptions, player_named
 from gamec.suggest import choices_hint
@@ -128,13 +128,8 @@ class Match:
             return [each.event for each in self._watcher.log[before:] if each.seen]
 
     def to_dict(self) -> dict[str, Any]:
-        answer = self._policy.solution._answer
         return {
-            "format": FORMAT,
-            "title": answer.program.title,
-            "players": [player.name for player in answer.program.players],
-            **params_json(answer.program.params),
-            "measure": answer.measure,
+            **header_json(self._policy.solution._answer),
             "player": self.player,
             "seed": self.seed,
             "over": self.over,
