@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from gamec.cli import terminal
-from gamec.cli.options import At, File, Reading, Solving
+from gamec.cli.options import At, File, Reading, Solving, one_state
 
 
 def compile(
@@ -23,5 +23,5 @@ def compile(
     game = reading.load(file)
     terminal.tell(game.warnings, "warning")
     with terminal.progress() as progress:
-        lines = export_lines(game, Request(to, ", ".join(at) if at else None, vars(solving) | {"progress": progress}))
+        lines = export_lines(game, Request(to, one_state(at), vars(solving) | {"progress": progress}))
     terminal.write(lines, out)

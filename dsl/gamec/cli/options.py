@@ -88,7 +88,12 @@ class Listing:
 
     @property
     def state(self) -> str | None:
-        return ", ".join(self.at) if self.at else None
+        return one_state(self.at)
+
+
+def one_state(at: list[str] | None) -> str | None:
+    """Repeats of `--at` narrow down the same state."""
+    return ", ".join(at) if at else None
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:

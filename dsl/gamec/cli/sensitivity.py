@@ -6,7 +6,7 @@ from typer import Option
 
 from gamec.cli import terminal
 from gamec.cli.findings import report
-from gamec.cli.options import File, Listing, Output, Reading, Solving
+from gamec.cli.options import File, Listing, Output, Reading, Solving, one_state
 
 At = Annotated[list[str] | None, Option(metavar="STATE", help='The value at this decision, as in "score=(1,0)".')]
 
@@ -17,5 +17,5 @@ def sensitivity(file: File, output: Output, solving: Solving, reading: Reading, 
 
     game = reading.load(file)
     with terminal.progress() as progress:
-        finding = analyse(game, at=", ".join(at or ()), **vars(solving), progress=progress)
+        finding = analyse(game, at=one_state(at), **vars(solving), progress=progress)
     report(finding, Listing(), output)

@@ -1,7 +1,6 @@
 """`gamec sweep`."""
 
 import sys
-import warnings
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,20 +10,16 @@ import typer
 from typer import Argument, Option
 
 from gamec.cli import terminal
-from gamec.cli.options import File, Output, Reading, Solving, name_and_value
+from gamec.cli.options import File, Output, Reading, Solving, name_and_value, one_state
 from gamec.diagnostics import Diagnostic, GameError, usage_error
 
 if TYPE_CHECKING:
     from gamec.analysis.sweeps.results import Sweep
-    from gamec.api.game import Game
 
 Values = Annotated[
     list[str], Argument(metavar="NAME=LIST...", help='A param and its values: stairs=1..20, "bias=0.5..0.6 step 0.01".')
 ]
 Plot = Annotated[Path | None, Option(metavar="OUT", help="Also draw a curve or a heat map: a .png, .svg or .pdf file.")]
-
-# For each kind of picture, what keeps the time of day out of it.
-_PICTURES: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 @dataclass
@@ -67,11 +62,12 @@ def sweep(
     """Solve a game over the values of its params, or search them."""
     from gamec.analysis.sweeps import run
     from gamec.analysis.sweeps.results import SweepInterrupted
+    from gamec.cli.plot_file import check_plot, save_plot
 
     game, swept = reading.load(file), _swept(values, reading)
     if plot:
-        _check_plot(plot, game, swept)
-    options: dict[str, Any] = vars(solving) | vars(searching) | {"at": ", ".join(searching.at or ()) or None}
+        check_plot(plot, game, swept)
+    options: dict[str, Any] = vars(solving) | vars(searching) | {"at": one_state(searching.at) or None}
     with ExitStack() as stack:
         options |= sharing.arguments(stack)
         try:
@@ -80,7 +76,7 @@ def sweep(
             result = interruption.sweep
     try:
         if plot and (result.outcome != "interrupted" or result.rows):
-            _save_plot(result, plot)
+            save_plot(result, plot)
     except GameError as failure:  # the rows may have taken hours, so they are printed all the same
         _report(result, output)
         terminal.tell(failure.diagnostics, "error")
@@ -101,37 +97,6 @@ def _swept(values: list[str], reading: Reading) -> dict[str, str]:
             raise usage_error("bad-sweep", f"`{name}` is given twice.", f"List all its values at once: {name}=1,2,5.")
         swept[name] = given
     return swept
-
-
-def _kind(plot: Path) -> str:
-    return plot.suffix.lower().lstrip(".")
-
-
-def _check_plot(plot: Path, game: "Game", swept: dict[str, str]) -> None:
-    from gamec.analysis.sweeps.grid import Grid
-    from gamec.api.boundary import boundary
-    from gamec.report.sweep_plot import check_drawable
-
-    if _kind(plot) not in _PICTURES:
-        raise usage_error("cannot-plot", f"Cannot draw {plot}: its name must end in .png, .svg or .pdf.")
-    if not plot.parent.is_dir():
-        raise usage_error("cannot-write", f"Cannot write {plot}: there is no folder {plot.parent}.")
-    with boundary(game._source):
-        check_drawable(len(Grid(swept, game._program, game._source.limits).varying))
-
-
-def _save_plot(result: "Sweep", plot: Path) -> None:
-    from matplotlib import rc_context
-
-    figure, kind = result.plot(), _kind(plot)
-    # Without a salt, the ids in an SVG file differ from run to run.
-    with warnings.catch_warnings(record=True) as caught, rc_context({"svg.hashsalt": "gamec"}):
-        warnings.simplefilter("always")
-        with terminal.whole_file(plot) as file:
-            figure.savefig(file, format=kind, metadata=_PICTURES[kind])
-    if any("Glyph" in str(each.message) for each in caught):
-        hint = "Name a font that has them as `font.family` in a matplotlibrc file."
-        terminal.tell([Diagnostic("missing-glyphs", "The plot's font lacks some characters.", hint=hint)], "warning")
 
 
 def _report(result: "Sweep", output: Output) -> None:
