@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamec.evaluate import columns, vectorised
+from gamec.evaluate import columns, distinct, joining, rationals, vectorised
 from gamec.explore.key_index import KeyIndex
 from gamec.limits import Limits
 from gamec.values import operators
@@ -33,7 +33,7 @@ def some_column(random, flat=False):
         return columns.Tuples((some_column(random, True), some_column(random, True)))
     if random.random() < 0.15:
         tops, bottoms = (random.choices(random.choice(([1, -2, 3, 6], EDGES[:16])), k=SIZE) for _ in range(2))
-        return columns.lowest_terms(np.array(tops), np.array(bottoms))
+        return rationals.lowest_terms(np.array(tops), np.array(bottoms))
     small = partial(random.randint, -3, 3)
     kinds = [
         small,
@@ -88,9 +88,9 @@ def test_functions(random):
 def test_joining_and_telling_rows_apart(random):
     parts = [some_column(random) for _ in range(3)]
     values = [value for part in parts for value in columns.to_values(part, SIZE)]
-    joined = columns.concatenate(parts, [SIZE] * 3)
+    joined = joining.concatenate(parts, [SIZE] * 3)
     assert outcome(lambda: columns.to_values(joined, 3 * SIZE)) == outcome(lambda: values)
-    first, inverse = columns.distinct([joined], 3 * SIZE)
+    first, inverse = distinct.distinct([joined], 3 * SIZE)
     assert outcome(lambda: [values[row] for row in first[inverse]]) == outcome(lambda: values)
 
 
