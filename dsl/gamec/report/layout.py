@@ -18,13 +18,13 @@ def printable(text: str) -> str:
     """Control characters become visible, so that a user's text cannot drive the terminal."""
     if text.isprintable():
         return text
-    unsafe = ("Cc", "Cs", "Zl", "Zp")
-    return "".join(
-        "\ufffd"
-        if unicodedata.category(each) in unsafe or unicodedata.bidirectional(each)[:2] in ("LR", "RL", "PD", "FS")
-        else each
-        for each in text
-    )
+    return "".join("\ufffd" if _is_unsafe(each) else each for each in text)
+
+
+def _is_unsafe(character: str) -> bool:
+    """A control, a lone surrogate, a break of the line, or what embeds, overrides or isolates a direction of text."""
+    reorders = unicodedata.bidirectional(character).startswith(("LR", "RL", "PD", "FS"))
+    return reorders or unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
 
 
 def columns(rows: Sequence[Sequence[str]], right: Sequence[int] = (), gap: int = 3) -> Iterator[str]:
@@ -36,6 +36,11 @@ def columns(rows: Sequence[Sequence[str]], right: Sequence[int] = (), gap: int =
             padding = " " * (room - width(cell))
             cells += [padding + cell if place in right else cell + padding] if room else []
         yield (" " * gap).join(cells).rstrip()
+
+
+def titled(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """The rows under their titles. An empty column gets none, so that `columns` leaves it out."""
+    return [[title if any(row[place] for row in rows) else "" for place, title in enumerate(titles)], *rows]
 
 
 def paragraph(text: str) -> list[str]:

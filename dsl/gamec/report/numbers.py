@@ -10,6 +10,7 @@ from gamec.values.kinds import show
 
 _DIGITS = 12
 _LONGEST_FRACTION = 25  # characters, in a column
+_LONGEST_VALUE = 80  # characters, of a fraction that ends a line
 
 
 def short(number: float) -> str:
@@ -36,7 +37,9 @@ def probability(chance: float, exact: Fraction | None = None, rest: float = 0.0)
 def exact_number(exact: Fraction) -> str:
     if exact.denominator == 1:
         return show(exact)
-    return f"{short(float(exact))} ({'= ' + text if len(text := show(exact)) <= 80 else f'{float(exact):.{_DIGITS}g}'})"
+    near, fraction = float(exact), show(exact)
+    precise = f"= {fraction}" if len(fraction) <= _LONGEST_VALUE else f"{near:.{_DIGITS}g}"
+    return f"{short(near)} ({precise})"
 
 
 def supported(low: float, high: float) -> str | None:
@@ -57,10 +60,12 @@ def interval(low: float, high: float) -> str:
     """Rounded outwards, to a few more digits than the two have in common."""
     width, size = high - low, max(abs(low), abs(high))
     digits = min(17, 3 + max(0, math.ceil(math.log10(size / width)))) if 0 < width < math.inf else _DIGITS
-    ends = (Context(digits, way).plus(Decimal(end)) for end, way in ((low, ROUND_FLOOR), (high, ROUND_CEILING)))
-    return "from {} to {}".format(
-        *(f"{end.normalize():g}" if abs(end) < 1e-4 or abs(end) > 1e15 else f"{end.normalize():f}" for end in ends)
-    )
+    return f"from {_end(low, digits, ROUND_FLOOR)} to {_end(high, digits, ROUND_CEILING)}"
+
+
+def _end(bound: float, digits: int, rounding: str) -> str:
+    end = Context(digits, rounding).plus(Decimal(bound)).normalize()
+    return f"{end:g}" if abs(end) < 1e-4 or abs(end) > 1e15 else f"{end:f}"
 
 
 def bounded(bounds: tuple[float, float], exact: Fraction | None) -> str:

@@ -11,6 +11,7 @@ from gamec.report.csv_view import Row
 from gamec.report.json_view import decision_json, finite
 from gamec.report.layout import columns, paragraph
 from gamec.report.selection import Selection
+from gamec.report.words import why_approximate
 from gamec.solve.answer import Record
 
 if TYPE_CHECKING:
@@ -38,20 +39,11 @@ def rows(reply: Reply, selection: Selection) -> Iterator[Row]:
     yield "decision", "line", "state", "value", "player", "move", "probability", "earns", "reply_value", *_FIGURES
     overall = reply.value, *(getattr(reply, name) for name in _FIGURES)
     for record in selection.records():
+        place = record.id, record.line, record.where, record.value
         for player, strategy in record.strategies.items():
             earned = earnings(record, player) or {}
             for move, chance in strategy.items():
-                yield (
-                    record.id,
-                    record.line,
-                    record.where,
-                    record.value,
-                    player,
-                    move,
-                    chance,
-                    earned.get(move),
-                    *overall,
-                )
+                yield *place, player, move, chance, earned.get(move), *overall
 
 
 def text(reply: Reply, selection: Selection) -> Iterator[str]:
@@ -78,7 +70,7 @@ def _headline(reply: Reply, selection: Selection) -> Iterator[str]:
     if selection.answer.program.by_wins:
         sentences.append(f"A value is {reply.player}'s chance of winning, with a tie as a shared win.")
     if reply.status != "optimal":
-        cause = "Time ran out" if selection.answer.summary.timed_out else "The bounds did not close to the tolerance"
+        cause = why_approximate(selection.answer.summary.timed_out)
         sentences.append(f"{cause}, so these figures are approximate.")
     yield from paragraph(" ".join(sentences))
 

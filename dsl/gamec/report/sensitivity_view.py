@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from gamec.report import frame, numbers
 from gamec.report.csv_view import Row
 from gamec.report.json_view import finite
-from gamec.report.layout import columns, paragraph
+from gamec.report.layout import columns, paragraph, titled
 from gamec.report.selection import Selection
 from gamec.report.text import headline
 from gamec.values.kinds import show
@@ -51,8 +51,7 @@ def text(found: Sensitivity, selection: Selection) -> Iterator[str]:
         return
     table = [(each.name, _number(each.number), _slope(each), _range(each), *_steps(each)) for each in found.effects]
     titles = "Number", "Now", "Slope", "Same moves in use", "Step down", "Step up"
-    shown = tuple(title if any(row[place] for row in table) else "" for place, title in enumerate(titles))
-    yield from columns([shown, *table])
+    yield from columns(titled(titles, table))
     yield ""
     for sentence in _legend(found.effects):
         yield from paragraph(sentence)
@@ -70,10 +69,8 @@ def _slope(effect: Effect) -> str:
     if effect.slope is not None:
         return _signed(effect.slope)
     sides = ((effect.slope_below, "below"), (effect.slope_above, "above"))
-    return (
-        ", ".join(f"{_signed(slope)} {side}" for slope, side in sides if slope is not None)
-        or f"no slope: {effect.note}"
-    )
+    known = [f"{_signed(slope)} {side}" for slope, side in sides if slope is not None]
+    return ", ".join(known) or f"no slope: {effect.note}"
 
 
 def _range(effect: Effect) -> str:

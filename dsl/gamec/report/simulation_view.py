@@ -26,8 +26,8 @@ def text(simulation: Simulation) -> Iterator[str]:
     table: list[tuple[str, ...]] = [("Player", titles[0], f"{CONFIDENCE:.0%} interval", *titles[1:])]
     table += [(name, *_figures(results)) for name, results in simulation.results.items()]
     lines += [*columns(table, right=(1, 3, 4, 5)), ""]
-    spread = f"; median {lengths.median:,}, from {lengths.least:,} to {lengths.most:,}"
-    lines.append(f"Decisions in a game: {lengths.mean:,.6g}{f' on average{spread}' * (lengths.least < lengths.most)}.")
+    spread = f" on average; median {lengths.median:,}, from {lengths.least:,} to {lengths.most:,}"
+    lines.append(f"Decisions in a game: {lengths.mean:,.6g}{spread if lengths.least < lengths.most else ''}.")
     for remark in _remarks(simulation):
         lines += paragraph(remark)
     return map(printable, lines)

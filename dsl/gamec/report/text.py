@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from gamec.report import numbers
 from gamec.report.equilibria_text import equilibria_text
 from gamec.report.frame import more_decisions, place_text, preamble
-from gamec.report.layout import columns, paragraph
+from gamec.report.layout import columns, paragraph, titled
 from gamec.report.selection import Selection
-from gamec.report.words import solved_with
+from gamec.report.words import solved_with, why_approximate
 from gamec.solve.answer import Answer, Record
 
 _MOST_UNUSED = 12  # more moves than this that are never played get one line between them
@@ -50,13 +50,14 @@ def headline(answer: Answer) -> Iterator[str]:
         outcome = "a draw" if answer.program.by_wins else "paying nothing more"
         sentences.append(f"Endless play decides this value: with best play the game can go on for ever, {outcome}.")
     if not summary.solved:
-        cause = "Time ran out" if summary.timed_out else "The bounds did not close to the tolerance"
+        cause = why_approximate(summary.timed_out)
         sentences.append(f"{cause}, so the answer is approximate: the value is sure only to lie")
         sentences.append(f"{numbers.interval(*summary.bounds)}.")
     yield from paragraph(" ".join(sentences))
 
 
 def _rounded_up(gap: float) -> str:
+    """To one digit. Rounding takes off at most a third, so the factor keeps the result from falling below the gap."""
     return f"{gap * 1.5:.0e}" if gap else "0"
 
 
@@ -69,10 +70,8 @@ def _decisions(selection: Selection) -> Iterator[str]:
         has_costs |= any(record.reduced_costs.values())
     yield from more_decisions(selection)
     if has_costs:
-        yield from (
-            "",
-            "Reduced cost: what a move earns against optimal play, less what the best move earns.",
-        )
+        yield ""
+        yield "Reduced cost: what a move earns against optimal play, less what the best move earns."
     if has_duals and answer.program.hidden:
         yield "Dual: the LP's price for guarding against a reply. It is the chance that the replier's own"
         yield "choices make that move and all those before it."
@@ -80,26 +79,27 @@ def _decisions(selection: Selection) -> Iterator[str]:
         yield "Dual: the LP's price for guarding against a reply. The duals are the replier's optimal mix."
 
 
-def decision_text(record: Record, answer: Answer) -> Iterator[str]:
+def _decision_heading(record: Record, answer: Answer) -> Iterator[str]:
+    """Left out where it would only repeat the headline."""
     if record.told:
-        value = (
-            ""
-            if record.value is None or not answer.summary.solved
-            else f": value {numbers.short(round(record.value, 9))}"
-        )
-        unreached = "" if record.reached else "; optimal play never reaches this"
-        yield f"{place_text(record)}{value}{unreached}"
+        heading = place_text(record)
+        if record.value is not None and answer.summary.solved:
+            heading += f": value {numbers.short(round(record.value, 9))}"
+        yield heading if record.reached else f"{heading}; optimal play never reaches this"
     elif record.bounds and (answer.count > 1 or record.state or record.value != answer.summary.value):
         yield f"{place_text(record)}: value {numbers.bounded(record.bounds, record.exact_value)}"
+
+
+def decision_text(record: Record, answer: Answer) -> Iterator[str]:
+    yield from _decision_heading(record, answer)
     tables = {player: _move_rows(record, player, player != answer.hero) for player in record.strategies}
-    alike = [[(*row[:3], *row[4:]) for row in rows] for rows in tables.values()]
-    both = len(alike) == 2 and alike[0] == alike[1] and len(set(record.unique.values())) == 1
+    without_duals = [[(*row[:3], *row[4:]) for row in rows] for rows in tables.values()]
+    both = len(tables) == 2 and without_duals[0] == without_duals[1] and len(set(record.unique.values())) == 1
     if both:
         tables = {"Both players": next(rows for player, rows in tables.items() if player != answer.hero)}
-    lines: list[tuple[str, ...]] = []
+    lines: list[Sequence[str]] = []
     for player, rows in tables.items():
-        titles = (player, "Probability", "", "Dual", "Reduced cost", "In optimal strategies")
-        lines += [tuple(title if any(row[place] for row in rows) else "" for place, title in enumerate(titles)), *rows]
+        lines += titled((player, "Probability", "", "Dual", "Reduced cost", "In optimal strategies"), rows)
     yield from columns(lines, right=(2,))
     yield from _uniqueness(record, both)
 
@@ -134,16 +134,11 @@ def _range(least: Fraction, most: Fraction) -> str:
 def _uniqueness(record: Record, both: bool) -> Iterator[str]:
     choosing = {player: unique for player, unique in record.unique.items() if len(record.strategies[player]) > 1}
     if choosing and all(choosing.values()):
-        yield (
-            "This strategy is the only optimal one."
-            if both or len(choosing) == 1
-            else "These strategies are the only optimal ones."
-        )
+        one = both or len(choosing) == 1
+        yield "This strategy is the only optimal one." if one else "These strategies are the only optimal ones."
         return
     for player, unique in choosing.items():
-        if unique is not None:
-            yield (
-                f"{player}'s strategy is the only optimal one."
-                if unique
-                else f"{player} has other optimal strategies too."
-            )
+        if unique:
+            yield f"{player}'s strategy is the only optimal one."
+        elif unique is not None:
+            yield f"{player} has other optimal strategies too."

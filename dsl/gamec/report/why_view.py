@@ -48,26 +48,19 @@ def _move_json(unused: UnusedMove) -> dict[str, Any]:
 
 
 def rows(reasons: Reasons, selection: Selection) -> Iterator[Row]:
-    names = (
-        "player",
-        "move",
-        "dominance",
-        "dominated_by",
-        "reduced_cost",
-        "shortfall",
-        "shortfall_low",
-        "shortfall_high",
-    )
-    yield "decision", "line", "state", *names, *(_BAN_FIGURES if reasons.ban else ())
+    verdict_names = "player", "move", "dominance", "dominated_by"
+    figure_names = "reduced_cost", "shortfall", "shortfall_low", "shortfall_high"
+    ban_names = _BAN_FIGURES if reasons.ban else ()
+    yield "decision", "line", "state", *verdict_names, *figure_names, *ban_names
     if reasons.ban:
         for player, moves in frame.banned(selection.answer).items():
-            yield None, None, None, player, moves, "banned", *[None] * 5, *reasons.ban[:3]
+            yield None, None, None, player, moves, "banned", None, *[None] * len(figure_names), *reasons.ban[:3]
     for record, unused in reasons._explained(selection):
         for each in unused:
             by = each.dominated_by and _mix(each.dominated_by, len(each.dominated_by))
             figures = each.reduced_cost, each.shortfall, *(each.shortfall_bounds or (None, None))
             verdict = each.player, each.move, each.dominance, by
-            yield record.id, record.line, record.where, *verdict, *figures, *[None] * (3 if reasons.ban else 0)
+            yield record.id, record.line, record.where, *verdict, *figures, *[None] * len(ban_names)
 
 
 def text(reasons: Reasons, selection: Selection) -> Iterator[str]:

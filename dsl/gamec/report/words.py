@@ -21,6 +21,10 @@ def solved_with(solver: str) -> str:
     return _SOLVERS.get(solver, f"solved with {solver}")
 
 
+def why_approximate(timed_out: bool) -> str:
+    return "Time ran out" if timed_out else "The bounds did not close to the tolerance"
+
+
 def spelt(value: Value) -> str:
     """As `--set` would take it: with decimals where they are exact, since that is how steps are typed."""
     if isinstance(value := simplest(value), Fraction):

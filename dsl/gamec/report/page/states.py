@@ -72,7 +72,8 @@ def _values(answer: StageAnswer, nodes: Indices) -> dict[str, Any]:
     value, low, high = shifted(solution.value[nodes], solution.low[nodes], solution.high[nodes], answer.graph.offset)
     size = 1.0 if answer.program.by_wins else float(abs(value[np.isfinite(value)]).max(initial=0))
     # Values that the bounds cannot tell from 0 are noise, and must not set the scale.
-    exponent = (math.ceil(math.log10(size)) if size and ((low > 0) | (high < 0)).any() else 0) - _DIGITS
+    sets_scale = size > 0 and ((low > 0) | (high < 0)).any()
+    exponent = (math.ceil(math.log10(size)) if sets_scale else 0) - _DIGITS
     step = 10.0**exponent
     with np.errstate(invalid="ignore", over="ignore"):
         wide = ~(high - low <= step / 2)
