@@ -138,11 +138,9 @@ class Solution:
         return select(self._answer, self._wanted(at), everything, self.warnings)
 
     def _wanted(self, state: State | None) -> dict[str, Value]:
-        return (
-            wanted_state(self._game._program, state, self._answer.variables(), self._game._source.limits)
-            if state
-            else {}
-        )
+        if not state:
+            return {}
+        return wanted_state(self._game._program, state, self._answer.variables(), self._game._source.limits)
 
     def _value_of(self, what: str, given: object) -> Value:
         return given_value(what, given, expressions_in(self._game._program, self._game._source.limits))

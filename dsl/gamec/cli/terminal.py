@@ -21,9 +21,9 @@ _PATIENCE = 0.5  # seconds before a progress bar appears
 
 
 def exit_status(failure: GameError) -> int:
-    return (
-        WRONG_CALL if isinstance(failure, UsageError) else FAULT if isinstance(failure, InternalError) else WRONG_GAME
-    )
+    if isinstance(failure, UsageError):
+        return WRONG_CALL
+    return FAULT if isinstance(failure, InternalError) else WRONG_GAME
 
 
 def prepare() -> None:

@@ -94,14 +94,16 @@ class Examiner:
         return doubt
 
     def _sharpen(self, found: dict[int, Figures], exact: ExactStages) -> None:
+        """Work the figures of small tables out again, in fractions."""
         game = self._game
-        nodes = [
-            node
-            for node, figures in found.items()
-            if game.rows[node] * game.columns[node]
-            <= (_EXAMINED_CELLS if _UNKNOWN in figures.optimal else _EXACT_CELLS)
-        ]
-        cells = iter((nodes and game.exact_cells(np.array(nodes))) or ())
+
+        def is_small(node: int) -> bool:
+            most = _EXAMINED_CELLS if _UNKNOWN in found[node].optimal else _EXACT_CELLS
+            return bool(game.rows[node] * game.columns[node] <= most)
+
+        if not (nodes := list(filter(is_small, found))):
+            return
+        cells = iter(game.exact_cells(np.array(nodes)) or ())
         for node in nodes:
             table = [
                 [_worth(next(cells), exact.values) for _ in range(game.columns[node])] for _ in range(game.rows[node])

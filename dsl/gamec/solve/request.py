@@ -56,6 +56,7 @@ def check_solver(solver: str | Backend) -> None:
 def question(
     program: Program, concept: str | None, player: str | None, ban: object, limits: Limits
 ) -> tuple[str | None, Setup]:
+    """The concept, and the game to explore. In a zero-sum game, naming a player implies the concept `safe`."""
     if concept is not None and concept not in CONCEPTS:
         raise usage_error(
             "bad-option", f"There is no concept `{concept}`.", choices_hint(str(concept), CONCEPTS, "concepts")
@@ -69,6 +70,7 @@ def question(
 
 
 def player_named(program: Program, name: str) -> Player:
+    """By the exact name or, if that leaves no doubt, without regard to case and quotes."""
     text = normalise_name(str(name)).strip()
     for spelling in (str, lambda name: name.strip('"').casefold()):
         if len(found := [each for each in program.players if spelling(each.name) == spelling(text)]) == 1:
@@ -79,8 +81,11 @@ def player_named(program: Program, name: str) -> Player:
 
 def split_player(program: Program, text: str, example: str) -> tuple[Player, str]:
     """Take the "P1:" off the front of an option's text."""
-    names = sorted((each.name for each in program.players if text.startswith(each.name + ":")), key=len)
-    name, colon, rest = (names[-1], ":", text[len(names[-1]) + 1 :]) if names else text.partition(":")
+    # A name may itself hold a colon, so the longest one that fits is taken.
+    if names := [each.name for each in program.players if text.startswith(each.name + ":")]:
+        name = max(names, key=len)
+        return player_named(program, name), text[len(name) + 1 :]
+    name, colon, rest = text.partition(":")
     if not colon:
         raise usage_error("bad-option", f"`{text}` does not begin with a player.", f'Write it as "{example}".')
     return player_named(program, name), rest

@@ -100,6 +100,8 @@ def _by_player(by_row: Numbers, shape: tuple[int, ...]) -> list[Numbers]:
     """For each player, a square [move advised, move played instead]."""
     squares, start = [], 0
     for count in shape:
-        squares.append(np.zeros((count, count), by_row.dtype))
-        squares[-1][~np.eye(count, dtype=bool)] = by_row[start : (start := start + count * (count - 1))]
+        square, end = np.zeros((count, count), by_row.dtype), start + count * (count - 1)
+        square[~np.eye(count, dtype=bool)] = by_row[start:end]
+        squares.append(square)
+        start = end
     return squares

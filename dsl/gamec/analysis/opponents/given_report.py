@@ -55,10 +55,8 @@ class GivenReport:
         def exact_mix(place: int) -> ExactMix:
             return _exact(*chosen[place]) if place in chosen else (Fraction(1),)
 
-        weights = np.array(
-            [each for place in range(len(nodes)) for each in (_weights(*chosen[place]) if place in chosen else [1])],
-            np.float64,
-        )
+        mixes = (_weights(*chosen[place]) if place in chosen else [1] for place in range(len(nodes)))
+        weights = np.array([weight for mix in mixes for weight in mix], np.float64)
         owner = np.arange(len(nodes)).repeat(counts[nodes])
         return Strategy(side, weights / np.bincount(owner, weights)[owner], MixesOnDemand(len(nodes), exact_mix))
 

@@ -54,10 +54,12 @@ def _side_numerators(table: Any, rows: list[int], columns: list[int]) -> list[An
     """The determinant, and times it, the columns' probabilities and how far each unused row is from the value."""
     from flint import fmpq_mat
 
-    equations = fmpq_mat([*([*(table[i, j] for j in columns), -1] for i in rows), [*[1] * len(columns), 0]])
+    # The unknowns are the probabilities and then the value. Each row in use earns the value, and the mix totals 1.
+    earnings = [[table[i, j] for j in columns] + [-1] for i in rows]
+    equations = fmpq_mat([*earnings, [1] * len(columns) + [0]])
     if not (determinant := equations.det()):
         return []
-    *mix, value = equations.solve(fmpq_mat([*[[0]] * len(rows), [1]])).entries()
+    *mix, value = equations.solve(fmpq_mat([[0]] * len(rows) + [[1]])).entries()
     unused = (i for i in range(table.nrows()) if i not in rows)
     gaps = [value - sum(table[i, j] * share for j, share in zip(columns, mix, strict=True)) for i in unused]
     return [determinant, *(determinant * each for each in [*mix, *gaps])]

@@ -72,7 +72,8 @@ class _Draft:
     def __init__(self, title: str, players: list[str]) -> None:
         self.title = title
         # The language needs two players, so one who is alone gets an opponent who never picks.
-        self.players = players if len(players) > 1 else [*players, "House" + "_" * (players == ["House"])]
+        house = "House_" if players == ["House"] else "House"
+        self.players = players if len(players) > 1 else [*players, house]
         self.everyone = ", ".join(f"${number}" for number in range(1, len(self.players) + 1))
         self.lines: list[str] = []
         self.tables: dict[str, Rows] = {}
