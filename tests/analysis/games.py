@@ -5,12 +5,9 @@ from hypothesis import strategies as st
 
 import gamec
 from gamec.diagnostics import InternalError
-from tests.support import EXAMPLES
+from tests import support
 
-
-@cache
-def example(name):
-    return gamec.load(EXAMPLES / f"{name}.game")
+example = cache(support.example)
 
 
 def refusal(function, *arguments, **options):

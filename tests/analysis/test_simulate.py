@@ -11,7 +11,7 @@ from gamec.analysis.playing import simulation
 from gamec.analysis.playing.policy import Lotteries
 from gamec.analysis.playing.simulation import simulate
 from gamec.diagnostics import UsageError
-from tests.support import EXAMPLES, GLICO
+from tests.support import EXAMPLES, GLICO, example
 from tests.support import gamec as run
 
 THREE = """
@@ -22,10 +22,6 @@ together:
     B picks b from 1..3
 A gets (a == 2) * 100 + b; B gets (b == 3) * 10 + c; C gets (c == 2) - a
 """
-
-
-def example(name, **params):
-    return gamec.load(EXAMPLES / f"{name}.game", params=params)
 
 
 def agrees(result, value):

@@ -1,6 +1,4 @@
 import pickle
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
@@ -9,7 +7,7 @@ import pandas as pd
 import pytest
 
 import gamec
-from tests.support import EXAMPLES, GLICO
+from tests.support import EXAMPLES, GLICO, python_output
 
 
 def code_of(call):
@@ -191,7 +189,7 @@ import gamec
 gamec.compile({GLICO!r}).solve().to_dict()
 assert state() == before
 """
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout == b""
+    assert python_output(script) == ""
 
 
 def test_a_files_name_is_not_taken_for_a_game():

@@ -2,7 +2,6 @@ import io
 import pickle
 from fractions import Fraction
 from itertools import product
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -15,8 +14,8 @@ from gamec.diagnostics import InternalError
 from gamec.limits import Limits
 from gamec.report.messages import message_lines
 from gamec_grammar.gambit.parser import GRAMMAR
+from tests.support import EXAMPLES
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 POKER = (EXAMPLES / "one_card_poker.efg").read_text()
 EFG = 'EFG 2 R "" { "Ann" "Bob" }\n'
 NFG = 'NFG 1 R "" { "Ann" "Bob" } '

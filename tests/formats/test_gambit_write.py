@@ -1,12 +1,11 @@
 import re
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
 import gamec
+from tests.support import EXAMPLES
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 SMALL = {"dense": {"size": 12}, "goofspiel": {"cards": 3}}
 ONE_ROUND = ["glico", "glico_bomb", "penalty_kick", "chicken", "commitment", "dense", "blotto"]
 

@@ -5,7 +5,6 @@ import re
 import textwrap
 from contextlib import suppress
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 from pygments.token import Keyword, Operator
@@ -14,8 +13,8 @@ from gamec.highlight import GameLexer
 from gamec_grammar import KEYWORDS, RESERVED, ParseError, build_automaton, parse, parse_bindings, parse_list, spell
 from gamec_grammar.driver import find_stuck
 from gamec_grammar.tokens import tokenise
+from tests.support import ROOT
 
-ROOT = Path(__file__).parents[2]
 EXAMPLES = [path.read_text(encoding="utf-8") for path in sorted((ROOT / "examples").glob("*.game"))]
 
 

@@ -2,11 +2,10 @@
 
 import ast
 import re
-from pathlib import Path
 
 from tests.language.test_messages import CASES
+from tests.support import ROOT
 
-ROOT = Path(__file__).parents[2]
 # What takes a code as its first argument.
 MAKERS = re.compile(r"(error|fault|diagnostic|problem|warn|refusal|repair|finding|\._report|super\(\).__init__)$", re.I)
 COMPILER = ["check", "lower", "values", "evaluate", "explore", "solve/build.py", "solve/concepts.py"]

@@ -1,7 +1,6 @@
 """Whatever the text, the only failure is a GameError that blames the game."""
 
 import re
-from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,9 +11,10 @@ from gamec.values.functions import FUNCTIONS
 from tests.language.helpers import examples
 from tests.language.programs import Writer
 from tests.language.test_messages import CASES
+from tests.support import ROOT
 
 SMALL = gamec.Limits(max_states=150, max_cells=2000, max_depth=30, max_items=300, max_digits=500, max_nesting=30)
-EXAMPLES = [path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parents[2].glob("examples/*.game"))]
+EXAMPLES = [path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("examples/*.game"))]
 TOKEN = re.compile(r"\w+|\.\.|[-+*/<>=!]+|\s+|.")
 VALUES = [
     *("0", "1", "2", "(-1)", "0.5", "50%", "1e-200", "1e140", "10^400", "2^62", "true", "P1", "P2", "sqrt(2)", "{}"),

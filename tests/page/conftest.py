@@ -1,10 +1,10 @@
 import os
-import shutil
 import subprocess
 
 import pytest
 
 from tests.page.dom import Dom
+from tests.support import require
 
 FLAGS = [
     "--headless",
@@ -21,10 +21,7 @@ FLAGS = [
 @pytest.fixture
 def browse(tmp_path):
     """Opens a page from a file, and gives the document once its scripts have run."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        reason = "Chromium is not on PATH, so the page's script (maps, look-up and search) was not run."
-        (pytest.fail if os.environ.get("GAMEC_REQUIRE_TOOLS") else pytest.skip)(reason)
+    chromium = require("chromium", "chromium-browser")
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
 
     def browse(page, fragment="", then=""):

@@ -1,11 +1,9 @@
 """Just enough of a document to ask what a page says."""
 
 from html.parser import HTMLParser
-from pathlib import Path
 
-import gamec
+from tests.support import example
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 NASTY = """game "</title><b>"
 players "<b>", "</script>"
 "<!--<script>" = 0
@@ -17,7 +15,7 @@ for "<img src=x>" in 1..2:
 
 
 def solved(name, **params):
-    return gamec.load(EXAMPLES / f"{name}.game", params=params).solve()
+    return example(name, **params).solve()
 
 
 class Element:

@@ -1,5 +1,6 @@
 import gamec
-from tests.page.dom import EXAMPLES, NASTY, solved
+from tests.page.dom import NASTY, solved
+from tests.support import EXAMPLES
 
 
 def shown(decision):

@@ -6,7 +6,8 @@ import pytest
 
 import gamec
 from gamec.report.page import states
-from tests.page.dom import EXAMPLES, NASTY, Dom, solved
+from tests.page.dom import NASTY, Dom, solved
+from tests.support import EXAMPLES
 
 
 def test_one_round():

@@ -1,6 +1,5 @@
 import re
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
@@ -9,6 +8,7 @@ from gamec.tables.csv_file import read_csv
 from gamec.tables.layout import lay_out
 from gamec.tables.mirror import mirror_warnings
 from gamec_grammar import parse
+from tests.support import ROOT
 
 
 def read(text, encoding="utf-8"):
@@ -109,7 +109,7 @@ def test_win_rates_are_matched_by_name():
 
 
 def test_the_tables_in_the_docs_are_read():
-    page = (Path(__file__).parents[2] / "docs/tables.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/tables.md").read_text(encoding="utf-8")
     grids = [lay_out(parse(text).declarations[0], ()) for text in re.findall(r"(?s)```game\n(.*?)```", page)]
     grids += map(read, re.findall(r"(?s)```csv\n(.*?)```", page))
     assert [names(grid)[0] for grid in grids] == [["strong", "weak"], ["keep quiet", "confess"], ["strong", "weak"]]

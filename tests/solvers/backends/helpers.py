@@ -1,6 +1,5 @@
 """The backends under test, and a check of their answers that shares no code with them."""
 
-import shutil
 from fractions import Fraction
 
 import numpy as np
@@ -8,11 +7,10 @@ import pytest
 
 from gamec_solvers.backends.engine import Engine
 from gamec_solvers.control import Control
+from tests.support import needs
 
 GLICO = [[0, -5, 4], [5, 0, -8], [-4, 8, 0]]
-GLPSOL = pytest.param(
-    "pyomo:glpk", marks=pytest.mark.skipif(not shutil.which("glpsol"), reason="glpsol (glpk-utils) is not installed")
-)
+GLPSOL = pytest.param("pyomo:glpk", marks=needs("glpsol"))
 LP_BACKENDS = ["highs", "glpk", GLPSOL]
 BACKENDS = ["auto", "native", *LP_BACKENDS]
 

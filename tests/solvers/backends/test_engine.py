@@ -1,7 +1,6 @@
 """How the engine chooses a backend, and what it does when one fails."""
 
 import math
-import subprocess
 import sys
 import time
 
@@ -18,6 +17,7 @@ from gamec_solvers.matrix.model import maximin_model
 from gamec_solvers.matrix.stack import Mixes
 from tests.solvers.backends.helpers import BACKENDS, GLICO, assert_honest, assert_optimal, noise
 from tests.solvers.backends.scripted import FAULTS, ScriptedBackend
+from tests.support import python_output
 
 
 def glico_model():
@@ -167,5 +167,4 @@ answers = Engine("auto", Control()).solve_tables(np.array([{GLICO}], float))
 solve_exactly({GLICO}, (answers.first[0], answers.second[0]), Control())
 loaded()
 """
-    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert output == "[]\n['pyomo', 'highspy']\n"
+    assert python_output(script) == "[]\n['pyomo', 'highspy']\n"
