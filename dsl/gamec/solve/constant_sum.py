@@ -6,7 +6,7 @@ import numpy as np
 
 from gamec.explore.graph import Graph
 from gamec.solve.one_round import first_moves, normal_form, sole_decision
-from gamec.solve.stalling import can_stall
+from gamec_solvers.stages.endless_payments import can_stall
 from gamec_solvers.stages.play import expected_totals
 
 

@@ -10,13 +10,13 @@ from operator import mul
 
 import numpy as np
 
-from gamec.solve.stalling import can_stall
 from gamec_solvers.arrays import ExactCell, Floats, Indices, Mask, StageGame, starts
 from gamec_solvers.backends.engine import Engine
 from gamec_solvers.control import Control
 from gamec_solvers.matrix.answers import ExactAnswer, TableAnswers
 from gamec_solvers.matrix.uniqueness import OptimalMixes, probability_ranges, surely_unique
 from gamec_solvers.results import ExactStages, StageSolution
+from gamec_solvers.stages.endless_payments import can_stall
 from gamec_solvers.stages.tables import edges_of, stage_tables
 
 _NOISE = 1e-12  # of a table's largest cell: less than this is rounding

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamec_solvers.arrays import Indices, StageGame
+from gamec_solvers.arrays import Indices, Mask, StageGame
 from gamec_solvers.errors import EndlessPayments
 from gamec_solvers.stages.batch import Batch
 from gamec_solvers.stages.ending import can_end
 from gamec_solvers.stages.graph import end_components
 from gamec_solvers.stages.schedule import Schedule, schedule
+from gamec_solvers.stages.steps import marked
 
 
 def check_payments(game: StageGame, plan: Schedule | None = None) -> None:
     """Raise EndlessPayments, unless such payments all go one way and the payer can end play with probability 1."""
-    if not ((game.stop == 0) & ((game.payment if game.gross is None else game.gross) != 0)).any():
+    pays = (game.payment if game.gross is None else game.gross) != 0
+    if not ((game.stop == 0) & pays).any():
         return
     plan = plan or schedule(game)
-    cells = _repeatable_payments(game, plan)
+    cells = _repeatable(game, plan)
+    cells = cells[pays[cells]]
     if not len(cells):
         return
     payment = game.payment[cells]
@@ -37,10 +40,15 @@ def check_payments(game: StageGame, plan: Schedule | None = None) -> None:
         raise EndlessPayments(int(cells[endless[node].argmax()]), "cannot end")
 
 
-def _repeatable_payments(game: StageGame, plan: Schedule) -> Indices:
-    """The paying cells that lie inside an end component, in order."""
+def can_stall(game: StageGame) -> Mask:
+    """The nodes to which the players, working together, can return for ever with certainty."""
+    return marked(np.searchsorted(game.first_cell, _repeatable(game, schedule(game)), "right") - 1, game.node_count)
+
+
+def _repeatable(game: StageGame, plan: Schedule) -> Indices:
+    """The cells that lie inside an end component, in order."""
     if not plan.cyclic.any():
         return np.zeros(0, np.int64)
     batch = Batch(game, np.flatnonzero(plan.cyclic), plan.component)
     inside, _ = end_components(batch.cells, batch.cells.leave == 0)
-    return np.sort(batch.game_cells[inside & (batch.gross > 0)])
+    return np.sort(batch.game_cells[inside])

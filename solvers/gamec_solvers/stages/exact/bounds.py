@@ -11,6 +11,7 @@ import numpy as np
 
 from gamec_solvers.arrays import Floats
 from gamec_solvers.rational import Effort
+from gamec_solvers.results import enclosing
 from gamec_solvers.stages.exact.game import ExactGame
 from gamec_solvers.stages.exact.replies import Total
 
@@ -28,7 +29,8 @@ def rational_bound(game: ExactGame, side: int, effort: Effort) -> Floats:
         # A reader may take the probabilities as floats, or as the decimals that they print as.
         binary: dict[int, Sequence[Fraction]] = {node: [Fraction(p) for p in mix] for node, mix in mixes.items()}
         decimal: dict[int, Sequence[Fraction]] = {node: [Fraction(repr(p)) for p in mix] for node, mix in mixes.items()}
-        readings = [game.guarantee(side, reading, bound, effort) for reading in [binary, decimal][binary == decimal :]]
+        distinct = [binary] if binary == decimal else [binary, decimal]
+        readings = [game.guarantee(side, reading, bound, effort) for reading in distinct]
         for node, *totals in zip(nodes, *readings, strict=True):
             bound[node] = sign * _shortened(min(sign * total for total in totals))
     return np.array([sign * _float_below(sign * total) for total in bound])
@@ -44,5 +46,4 @@ def _shortened(total: Total) -> Total:
 def _float_below(total: Total) -> float:
     if isinstance(total, float):
         return total
-    near = float(max(-_LARGEST, min(total, _LARGEST)))
-    return near if near <= total else math.nextafter(near, -math.inf)
+    return -math.inf if total < -_LARGEST else enclosing(min(total, _LARGEST))[0]
