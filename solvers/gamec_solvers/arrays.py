@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -19,6 +19,10 @@ Objects = NDArray[np.object_]
 class ExactCell(NamedTuple):
     payment: Fraction
     successors: tuple[tuple[int, Fraction], ...]  # (node, weight); what is left of 1 is the chance of stopping
+
+    def worth(self, values: Mapping[int, Fraction] | Sequence[Fraction]) -> Fraction:
+        """Given the later nodes' values."""
+        return self.payment + sum(weight * values[node] for node, weight in self.successors)
 
 
 @dataclass(frozen=True, eq=False)

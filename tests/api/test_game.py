@@ -206,3 +206,7 @@ def test_the_opening_strategy_and_a_pure_opponent():
 def test_a_saved_frames_header_draws_a_warning(tmp_path):
     pd.DataFrame([[1, -1], [-1, 1]]).to_csv(tmp_path / "t.csv", index=False)
     assert [warning.code for warning in gamec.load(tmp_path / "t.csv").warnings] == ["doubtful-header"]
+
+
+def test_arguments_of_the_wrong_type():
+    assert code_of(lambda: gamec.load(None)) == code_of(lambda: gamec.compile(None)) == "bad-argument-type"

@@ -192,6 +192,7 @@ def test_constant_sum_games_have_a_value(text, value):
     [
         "P1 picks x from 1, 2\nP2 picks y from 1, 2\nP1 gets x; P2 gets y",
         "repeat:\n  P2 picks x from wait, go\n  if x == go: P1 gets 1; P2 gets 1; stop",  # waiting for ever totals 0
+        "P1 picks a from 0, 1\nP2 picks b from 0, 1\nP1 gets a + b; P2 gets 10^17 + b",  # too fine for floats
     ],
 )
 def test_other_games_of_several_steps_are_refused(text):
@@ -227,3 +228,9 @@ def test_correlated_for_three():
     (best,) = game.solve(concept="correlated").equilibria
     assert (best.exact_payoffs, best.joint) == ({"A": 1, "B": 2, "C": 3}, {("1", "1", "1"): 1})
     assert code_of(game.solve) == "unsupported"
+
+
+def test_a_state_from_json_finds_its_decision():
+    text = "chance picks f from 1/3, 1/2\ns, t = {1, 2}, (3, 4)\nP1 picks x from 1, 2\nP2 pays x * f + len(s) + t[1]"
+    solution = gamec.compile(text).solve()
+    assert [solution.at(each["state"]).id for each in solution.to_dict()["decisions"]] == [0, 1]

@@ -75,3 +75,11 @@ def test_a_game_that_is_written_out_has_the_same_answer(game):
     text = game.export("game")
     assert "first to" not in text
     assert answers(gamec.compile(text)) == answers(game)
+
+
+@pytest.mark.parametrize(
+    "picks", ["both pick a, b from 0, 1", "P1 picks a from 0, 1 seen by nobody; P2 picks b from 0, 1"]
+)
+def test_a_constant_total_of_floats_survives_as_a_tree(picks):
+    game = gamec.compile(f"{picks}\nP1 gets sqrt(2) * (a == b)\nP2 gets 5 - sqrt(2) * (a == b)")
+    assert gamec.compile(game.export("efg")).solve().value == pytest.approx(2**-0.5)

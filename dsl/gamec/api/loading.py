@@ -61,6 +61,8 @@ def load(
     limits: Limits | None = None,
 ) -> Game:
     """Compile a `.game`, `.csv`, `.nfg` or `.efg` file. The tables that it names are found relative to it."""
+    if not isinstance(path, str | os.PathLike):
+        raise usage_error("bad-argument-type", f"A file's name is a str or a path, not a {type(path).__name__}.")
     source = Source("", str(path), params or {}, limits=limits or Limits())
     with boundary(source):
         try:

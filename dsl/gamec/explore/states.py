@@ -77,7 +77,7 @@ class Codebook:
     def find(self, value: Value) -> int | None:
         if isinstance(value, int) and abs(value) < _SMALL:
             return 2 * value
-        alike = (Run(value), tuple(value)) if isinstance(value, tuple) else ()
+        alike = (Run(value), tuple(value), frozenset(value)) if isinstance(value, tuple) else ()  # JSON has only arrays
         return next((self._codes[key] for key in map(fingerprint, (value, *alike)) if key in self._codes), None)
 
     def value(self, code: int) -> Value:

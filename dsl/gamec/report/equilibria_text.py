@@ -16,7 +16,8 @@ def equilibria_text(answer: Answer) -> Iterator[str]:
     found, summary = answer.equilibria, answer.summary
     proof = "Approximate" if not summary.solved else "Exact" if all(each.exact_payoffs for each in found) else "Checked"
     yield from paragraph(_introduction(answer))
-    yield f"{proof}; {solved_with(summary.solver)}.{' Time ran out.' * summary.timed_out}"
+    method = "no LP, and so no backend, is needed" if answer.concept == "nash" else solved_with(summary.solver)
+    yield f"{proof}; {method}.{' Time ran out.' * summary.timed_out}"
     for number, each in enumerate(found[:_MOST_LISTED], 1):
         yield ""
         yield from [f"Equilibrium {number}"] if len(found) > 1 else []

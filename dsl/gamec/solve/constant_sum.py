@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+from itertools import pairwise
+
 import numpy as np
 
 from gamec.explore.graph import Graph
-from gamec.solve.one_round import first_moves, normal_form, sole_decision
+from gamec.solve.one_round import first_moves, last_first, small_exact_cells
 from gamec_solvers.stages.endless_payments import can_stall
 from gamec_solvers.stages.play import expected_totals
 
 
 def is_constant_sum(graph: Graph) -> bool:
-    if not _constant_in_floats(graph):
+    return _constant_in_floats(graph) and not _varies_exactly(graph)
+
+
+def _varies_exactly(graph: Graph) -> bool:
+    """Floats can miss a small difference beside large payoffs, so look again in a small game without cycles."""
+    first, second = (small_exact_cells(graph.stage_game(player)) for player in graph.payoffs)
+    if first is None or second is None:
         return False
-    node = None if graph.space.setup.hero else sole_decision(graph)
-    exact = None if node is None else normal_form(graph, node).exact_payoffs()
-    return exact is None or len(set(exact.sum(axis=0).flat)) == 1
+    both = [ours._replace(payment=ours.payment + theirs.payment) for ours, theirs in zip(first, second, strict=True)]
+    cells = {node: both[begin:end] for node, (begin, end) in enumerate(pairwise(graph.first_cell.tolist()))}
+    totals: dict[int, Fraction] = {}
+    for node in last_first(cells) or ():
+        totals[node], *others = {cell.worth(totals) for cell in cells[node]}
+        if others:
+            return True
+    return False
 
 
 def _constant_in_floats(graph: Graph) -> bool:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from operator import mul
 
 import numpy as np
 
-from gamec_solvers.arrays import ExactCell, Floats, Indices, Mask, StageGame, starts
+from gamec_solvers.arrays import Floats, Indices, Mask, StageGame, starts
 from gamec_solvers.backends.engine import Engine
 from gamec_solvers.control import Control
 from gamec_solvers.matrix.answers import ExactAnswer, TableAnswers
@@ -106,7 +105,7 @@ class Examiner:
         cells = iter(game.exact_cells(np.array(nodes)) or ())
         for node in nodes:
             table = [
-                [_worth(next(cells), exact.values) for _ in range(game.columns[node])] for _ in range(game.rows[node])
+                [next(cells).worth(exact.values) for _ in range(game.columns[node])] for _ in range(game.rows[node])
             ]
             answer = ExactAnswer(exact.values[node], exact.mixes[0][node], exact.mixes[1][node])
             rows = [sum(map(mul, row, answer.second)) - answer.value for row in table]
@@ -125,10 +124,6 @@ class Examiner:
     @cached_property
     def _stalls(self) -> Mask:
         return can_stall(self._game)
-
-
-def _worth(cell: ExactCell, values: Sequence[Fraction]) -> Fraction:
-    return cell.payment + sum(weight * values[node] for node, weight in cell.successors)
 
 
 def _replies(tables: Floats, first: Floats, second: Floats) -> TableAnswers:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
@@ -50,32 +51,34 @@ def whole_game_table(game: StageGame, node: int) -> Floats:
     return table
 
 
+def small_exact_cells(game: StageGame) -> list[ExactCell] | None:
+    small = len(game.payment) + len(game.target) <= _MOST_EXACT_CELLS
+    return game.exact_cells(np.arange(game.node_count)) if small else None
+
+
+def last_first(cells_by_node: Mapping[int, Sequence[ExactCell]]) -> list[int] | None:
+    """The nodes, each after all those that its cells lead to. None if there is a cycle."""
+    later = {node: [after for cell in cells for after, _ in cell.successors] for node, cells in cells_by_node.items()}
+    try:
+        return list(TopologicalSorter(later).static_order())
+    except CycleError:
+        return None
+
+
 def _exact_table(game: StageGame, node: int) -> list[Fraction] | None:
-    cells = (
-        game.exact_cells(np.arange(game.node_count))
-        if len(game.payment) + len(game.target) <= _MOST_EXACT_CELLS
-        else None
-    )
-    if cells is None:
+    if (cells := small_exact_cells(game)) is None:
         return None
     chance = {each: cells[game.first_cell[each]] for each in range(game.node_count) if each != node}
-    try:
-        order = list(
-            TopologicalSorter(
-                {each: [after for after, _ in cell.successors] for each, cell in chance.items()}
-            ).static_order()
-        )
-    except CycleError:
+    if (order := last_first({each: [cell] for each, cell in chance.items()})) is None:
         return None
     total, reach = {node: Fraction(0)}, {node: Fraction(1)}  # up to the decision, and the chance of coming to it
 
-    def worth(cell: ExactCell) -> Fraction:
-        return cell.payment + sum(weight * total[after] for after, weight in cell.successors)
-
     for each in (each for each in order if each != node):
-        total[each] = worth(chance[each])
+        total[each] = chance[each].worth(total)
         reach[each] = sum((weight * reach[after] for after, weight in chance[each].successors), Fraction(0))
-    return [total[0] + reach[0] * worth(cell) for cell in cells[game.first_cell[node] : game.first_cell[node + 1]]]
+    return [
+        total[0] + reach[0] * cell.worth(total) for cell in cells[game.first_cell[node] : game.first_cell[node + 1]]
+    ]
 
 
 def normal_form(graph: Graph, node: int) -> NormalForm:

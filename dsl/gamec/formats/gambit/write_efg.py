@@ -22,6 +22,8 @@ from gamec.solve.naming import move_names
 from gamec.values.kinds import Player, Value, show
 from gamec_solvers.control import Control
 
+_NOISE = Fraction(1, 10**14)
+
 
 class _Play(NamedTuple):
     """A place in the tree: a node of the graph, and how far the picks there have come."""
@@ -71,6 +73,7 @@ class _Writer:
         self._names = [Counter[str]() for _ in self._players]
         self._outcomes: dict[Payoffs, str] = {}
         self._visits = self._chance_nodes = 0
+        self._rounded = len(graph.payoffs) == 2 and graph.exact_cells(0, np.arange(len(graph.table))) is None
 
     def lines(self) -> Iterator[str]:
         waiting: list[_Play | str] = [_Play(0, (Fraction(0),) * len(self._players), Fraction(1), 0)]
@@ -132,6 +135,10 @@ class _Writer:
         return _described([(name, value) for name, value in self._states[after].items() if old.get(name) != value])
 
     def _end(self, paid: Payoffs) -> str:
+        if self._rounded and self._outcomes:  # floats are rounded apart, which must not spoil a constant total
+            total = sum(next(iter(self._outcomes)), Fraction(0))
+            if abs(paid[0] + paid[1] - total) <= _NOISE * max(abs(paid[0]), abs(paid[1])):
+                paid = paid[0], total - paid[0]
         if paid not in self._outcomes:
             self._outcomes[paid] = f't "" {len(self._outcomes) + 1} "" {{ {", ".join(map(show, paid))} }}'
         return self._outcomes[paid]
