@@ -118,7 +118,7 @@ def test_random_programs_with_little_room(random):
     with pytest.MonkeyPatch.context() as patch:
         for module in ("evaluate.lists", "evaluate.evaluator", "explore.machine"):
             patch.setattr(f"gamec.{module}.ROOM", 40)
-        for module in ("evaluate.columns", "evaluate.vectorised", "explore.states"):
+        for module in ("evaluate.distinct", "evaluate.vectorised", "explore.states"):
             patch.setattr(f"gamec.{module}.FEW", 0)
         patch.setattr(explorer, "STATES_AT_ONCE", 5)
         patch.setattr(space.chunks, "__defaults__", (7,))
