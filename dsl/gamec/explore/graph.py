@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from gamec.evaluate.columns import to_values
 from gamec.explore.batch import Batch
-from gamec.explore.ledger import Ledger
+from gamec.explore.ledger import Ledger, NodeFinder
 from gamec.explore.referee import Inexact, Referee
 from gamec.explore.space import Space, Stepper, chunks
 from gamec.explore.states import StateTable
 from gamec.lower.code import is_hidden_variable
 from gamec.values.kinds import Player, Value
 from gamec_solvers.arrays import ExactCell, Floats, Indices, StageGame, starts
+
+Book = TypeVar("Book", bound=Ledger)
+Cell = TypeVar("Cell")
 
 
 class Payoffs(NamedTuple):
@@ -118,25 +121,32 @@ class Graph:
         """The nodes at which rows have arrived."""
         return ((self.nodes_of[table.number][states], rows) for table, states, rows in stepper.settle(place, batch))
 
-    def exact_cells(self, player: int, nodes: Indices) -> list[ExactCell] | None:
-        """Play the nodes' cells again, in fractions."""
-        nodes = np.asarray(nodes)
+    def replay(
+        self, nodes: Indices, new_ledger: Callable[[int, NodeFinder], Book], read: Callable[[Book], list[Cell]]
+    ) -> list[list[Cell]]:
+        """Play the nodes' cells again, each run of them before a new ledger. By node: what `read` makes of them."""
         stepper = Stepper(self.space, Referee())
-        by_node: list[list[ExactCell]] = [[] for _ in nodes]
+        by_node: list[list[Cell]] = [[] for _ in nodes]
+        for table, places in self.by_table(nodes):
+            for stage in stepper.stages(table, self.state[nodes[places]]):
+                cells: list[Cell] = []
+                for part in chunks(int(stage.cell_counts.sum())):
+                    stepper.machine.referee = ledger = new_ledger(len(part), partial(self.find, stepper))
+                    stepper.play_cells(stage, part)
+                    cells += read(ledger)
+                edges = starts(stage.cell_counts).tolist()
+                for place, begin, end in zip(places[stage.states.origin].tolist(), edges, edges[1:], strict=False):
+                    by_node[place] = cells[begin:end]
+        return by_node
+
+    def exact_cells(self, player: int, nodes: Indices) -> list[ExactCell] | None:
+        """The nodes' cells in fractions, or None if a float goes into one."""
+
+        def new_ledger(size: int, find: NodeFinder) -> Ledger:
+            return Ledger(size, [player], len(self.move_counts), find, exact=True)
+
         try:
-            for table, places in self.by_table(nodes):
-                for stage in stepper.stages(table, self.state[nodes[places]]):
-                    cells: list[ExactCell] = []
-                    for part in chunks(int(stage.cell_counts.sum())):
-                        ledger = Ledger(
-                            len(part), [player], len(self.move_counts), partial(self.find, stepper), exact=True
-                        )
-                        stepper.machine.referee = ledger
-                        stepper.play_cells(stage, part)
-                        cells += _cells(ledger, player)
-                    edges = starts(stage.cell_counts).tolist()
-                    for place, begin, end in zip(places[stage.states.origin].tolist(), edges, edges[1:], strict=False):
-                        by_node[place] = cells[begin:end]
+            by_node = self.replay(np.asarray(nodes), new_ledger, partial(_cells, player=player))
         except Inexact:
             return None
         return [cell for cells in by_node for cell in cells]

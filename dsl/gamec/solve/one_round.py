@@ -40,11 +40,11 @@ def whole_game_table(game: StageGame, node: int) -> Floats:
     """The total from the start of play, for each cell of the one decision."""
     from gamec_solvers.stages.play import expected_totals
 
-    cells = np.zeros(len(game.payment))
-    cells[game.first_cell[node]] = 1
     if game.node_count == 2:
         later, before, reach = np.zeros(2), game.payment[0], game.weight.sum()
     else:
+        cells = np.zeros(len(game.payment))
+        cells[game.first_cell[node]] = 1
         later, reach = (expected_totals(game, first_moves(game), reward) for reward in (game.payment, cells))
         before, reach = later[0] - reach[0] * later[node], reach[0]
     table: Floats = before + reach * stage_tables(game, np.array([node]), later)[0]

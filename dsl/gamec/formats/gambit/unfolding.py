@@ -17,9 +17,8 @@ from gamec.evaluate.distinct import apply
 from gamec.explore import story
 from gamec.explore.batch import Batch, Numbers
 from gamec.explore.graph import Graph
-from gamec.explore.ledger import Ledger
-from gamec.explore.referee import Players, Referee, win_payoffs
-from gamec.explore.space import Stepper, chunks
+from gamec.explore.ledger import Ledger, NodeFinder
+from gamec.explore.referee import Players, win_payoffs
 from gamec.values.kinds import exact_number
 from gamec_solvers.arrays import Indices, starts
 from gamec_solvers.stages.schedule import schedule
@@ -71,9 +70,9 @@ def check_size(graph: Graph) -> None:
 class _Recorder(Ledger):
     """Takes a float for its shortest decimal, and keeps wins apart from payments."""
 
-    def __init__(self, graph: Graph, stepper: Stepper, size: int) -> None:
+    def __init__(self, graph: Graph, size: int, find: NodeFinder) -> None:
         count = len(graph.move_counts)
-        super().__init__(size, range(count), count, partial(graph.find, stepper), exact=True)
+        super().__init__(size, range(count), count, find, exact=True)
         self._wins: list[tuple[Batch, program.End, Players]] = []
         self._tie = (graph.offset,) * count
 
@@ -112,16 +111,5 @@ def _rows(batch: Batch) -> Iterator[tuple[int, Fraction, Fraction]]:
     return zip(batch.origin.tolist(), chances, discounts, strict=True)
 
 
-def cells_by_node(graph: Graph) -> dict[int, list[Cell]]:
-    stepper, found = Stepper(graph.space, Referee()), {}
-    for table, nodes in graph.by_table(np.arange(len(graph.table))):
-        for stage in stepper.stages(table, graph.state[nodes]):
-            cells: list[Cell] = []
-            for part in chunks(int(stage.cell_counts.sum())):
-                stepper.machine.referee = recorder = _Recorder(graph, stepper, len(part))
-                stepper.play_cells(stage, part)
-                cells += recorder.cells()
-            edges = starts(stage.cell_counts).tolist()
-            for node, begin, end in zip(nodes[stage.states.origin].tolist(), edges, edges[1:], strict=False):
-                found[node] = cells[begin:end]
-    return found
+def cells_by_node(graph: Graph) -> list[list[Cell]]:
+    return graph.replay(np.arange(len(graph.table)), partial(_Recorder, graph), _Recorder.cells)

@@ -45,7 +45,7 @@ def state_lines(answer: Answer, record: Record) -> Iterator[str]:
     remarks = [f"The state {record.where or 'at the opening'}, with the values of later states filled in."]
     cells = game.exact_cells(node) if exact else None
     if exact and cells:
-        worth = [cell.payment + sum(share * exact.values[after] for after, share in cell.successors) for cell in cells]
+        worth = [cell.worth(exact.values) for cell in cells]
         table = np.array(worth, object).reshape(game.rows[node[0]], -1) + graph.offset
     else:
         table = _decimals(stage_tables(game, node, answer.solution.value)[0] + float(graph.offset))

@@ -53,10 +53,7 @@ def exact_answer(game: ExactGame, effort: Effort) -> ExactStages | None:
 
 def _node(game: ExactGame, node: int, later: list[Fraction], effort: Effort) -> list[_Solved] | None:
     game.pay_for_reading(node, later, effort)
-    table = [
-        [sum((weight * later[target] for target, weight in cell.successors), cell.payment) for cell in row]
-        for row in game.tables[node]
-    ]
+    table = [[cell.worth(later) for cell in row] for row in game.tables[node]]
     guess = game.float_mix(0, node), game.float_mix(1, node)
     row, column = (mix.index(max(mix)) for mix in guess)
     if len(table) == 1:
